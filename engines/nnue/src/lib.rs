@@ -1,0 +1,3 @@
+//! CPU dispatch and the network runtime of diarch.
+//!
+//! This crate is an internal part of diarch and offers no stable API.
