@@ -1,3 +1,14 @@
 //! English checkers for diarch: rules, notation, endgame databases and the shipped network.
 //!
 //! This crate is an internal part of diarch and offers no stable API.
+
+mod board;
+mod fen;
+mod movegen;
+mod moves;
+mod notation;
+mod position;
+
+pub use board::{BLACK, Square, Squares, WHITE, crowning_row};
+pub use moves::Move;
+pub use position::{MAX_PIECES, Position, SetupError};
