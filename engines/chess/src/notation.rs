@@ -1,0 +1,165 @@
+//! Moves and boards as text: UCI coordinates, SAN and diagrams.
+
+use diarch_search::{Notation, NotationError, Rules};
+
+use crate::bitboard::Square;
+use crate::moves::Move;
+use crate::piece::{Kind, Piece};
+use crate::position::Position;
+
+impl Notation for Position {
+    fn from_fen(fen: &str) -> Result<Self, NotationError> {
+        Self::from_fen_of_variant(fen, None)
+    }
+
+    fn fen(&self) -> String {
+        self.write_fen()
+    }
+
+    fn parse_move(&self, text: &str) -> Result<Move, NotationError> {
+        let patterns = Pattern::readings(text);
+        if patterns.is_empty() {
+            return Err(NotationError(format!("'{text}' is not a move")));
+        }
+        let legal = self.legal_moves();
+        for pattern in patterns {
+            let matches: Vec<_> = legal.iter().copied().filter(|&mv| pattern.matches(self, mv)).collect();
+            match matches[..] {
+                [] => {}
+                [only] => return Ok(only),
+                _ => {
+                    let names: Vec<_> = matches.iter().map(|&mv| self.record_move(mv)).collect();
+                    return Err(NotationError(format!("'{text}' is ambiguous: {}", names.join(" or "))));
+                }
+            }
+        }
+        Err(NotationError(format!("'{text}' is illegal in {}", self.fen())))
+    }
+
+    fn protocol_move(&self, mv: Move) -> String {
+        let mut text = format!("{}{}", mv.from(), self.written_target(mv));
+        text.extend(mv.promotion().map(|kind| kind.letter().to_ascii_lowercase()));
+        text
+    }
+
+    fn record_move(&self, mv: Move) -> String {
+        let mut san = match (mv.is_castle(), mv.castles_short()) {
+            (true, true) => "O-O".to_owned(),
+            (true, false) => "O-O-O".to_owned(),
+            (false, _) => {
+                let capture = if mv.is_capture() { "x" } else { "" };
+                format!("{}{capture}{}", self.san_origin(mv), mv.to())
+            }
+        };
+        if let Some(kind) = mv.promotion() {
+            san.extend(['=', kind.letter()]);
+        }
+        let next = self.after(mv);
+        if next.in_check() {
+            san.push(if next.count_moves() == 0 { '#' } else { '+' });
+        }
+        san
+    }
+
+    fn diagram(&self) -> String {
+        let mut text = String::new();
+        for (rank, row) in self.squares.chunks(8).enumerate().rev() {
+            let cells: String = row.iter().flat_map(|cell| [' ', cell.map_or('.', Piece::letter)]).collect();
+            text += &format!("{} {cells}\n", rank + 1);
+        }
+        text + "   a b c d e f g h"
+    }
+}
+
+impl Position {
+    fn written_target(&self, mv: Move) -> Square {
+        if mv.is_castle() && !self.chess960 { mv.castling_destinations().0 } else { mv.to() }
+    }
+
+    /// The piece's letter, and as much of its square as tells it from others that could make the move.
+    fn san_origin(&self, mv: Move) -> String {
+        let (from, piece) = (mv.from(), self.piece_at(mv.from()));
+        if piece.kind() == Kind::Pawn {
+            return if mv.is_capture() { from.file_letter().to_string() } else { String::new() };
+        }
+        let rivals: Vec<_> = (self.legal_moves().iter())
+            .filter(|other| {
+                other.to() == mv.to() && other.from() != from && self.piece_at(other.from()) == piece
+            })
+            .map(|other| other.from())
+            .collect();
+        let letter = piece.kind().letter();
+        if rivals.is_empty() {
+            letter.to_string()
+        } else if rivals.iter().all(|rival| rival.file() != from.file()) {
+            format!("{letter}{}", from.file_letter())
+        } else if rivals.iter().all(|rival| rival.rank() != from.rank()) {
+            format!("{letter}{}", from.rank() + 1)
+        } else {
+            format!("{letter}{from}")
+        }
+    }
+}
+
+/// What a piece of text says about a move.
+enum Pattern {
+    Castle { short: bool },
+    Travel { kind: Option<Kind>, file: Option<u8>, rank: Option<u8>, to: Square, promotion: Option<Kind> },
+}
+
+impl Pattern {
+    /// The ways to read `text`, the likeliest first: `bc4` is a pawn's move before it is a bishop's.
+    fn readings(text: &str) -> Vec<Self> {
+        let text = text.trim().trim_end_matches("e.p.").trim_end_matches(['+', '#', '!', '?', ' ']);
+        let letters: String = text.chars().filter(|c| !"xX:-–=()/".contains(*c)).map(plain_letter).collect();
+        match letters.to_ascii_uppercase().replace('0', "O").as_str() {
+            "OO" => return vec![Self::Castle { short: true }],
+            "OOO" => return vec![Self::Castle { short: false }],
+            _ => {}
+        }
+        let mut rest = letters.chars();
+        let kind = rest.next().and_then(Kind::from_letter);
+        let named = kind.and_then(|kind| Self::travel(Some(kind), rest.as_str()));
+        let unnamed = Self::travel(None, &letters);
+        let readings =
+            if letters.starts_with(char::is_uppercase) { [named, unnamed] } else { [unnamed, named] };
+        readings.into_iter().flatten().collect()
+    }
+
+    fn travel(kind: Option<Kind>, text: &str) -> Option<Self> {
+        let promotion = text.chars().next_back().and_then(Kind::from_letter);
+        let text = text.to_ascii_lowercase();
+        let squares = &text.as_bytes()[..text.len() - usize::from(promotion.is_some())];
+        let (origin, to) = squares.split_last_chunk::<2>()?;
+        let (file, rank) = match *origin {
+            [] => (None, None),
+            [file @ b'a'..=b'h'] => (Some(file - b'a'), None),
+            [rank @ b'1'..=b'8'] => (None, Some(rank - b'1')),
+            _ => Square::parse(origin).map(|from| (Some(from.file()), Some(from.rank())))?,
+        };
+        // Only a whole origin square lets a piece go unnamed.
+        let kind = kind.or((origin.len() < 2).then_some(Kind::Pawn));
+        let to = Square::parse(to)?;
+        let file = file.or((kind == Some(Kind::Pawn)).then_some(to.file()));
+        Some(Self::Travel { kind, file, rank, to, promotion })
+    }
+
+    fn matches(&self, position: &Position, mv: Move) -> bool {
+        match *self {
+            Self::Castle { short } => mv.is_castle() && mv.castles_short() == short,
+            Self::Travel { kind, file, rank, to, promotion } => {
+                (to == mv.to() || to == position.written_target(mv))
+                    && kind.is_none_or(|kind| kind == position.piece_at(mv.from()).kind())
+                    && file.is_none_or(|file| file == mv.from().file())
+                    && rank.is_none_or(|rank| rank == mv.from().rank())
+                    && promotion.is_none_or(|kind| mv.promotion() == Some(kind))
+            }
+        }
+    }
+}
+
+/// Turns a figurine into its letter.
+fn plain_letter(symbol: char) -> char {
+    let figurine = "♙♘♗♖♕♔♟♞♝♜♛♚".chars().position(|figurine| figurine == symbol);
+    figurine.map_or(symbol, |index| Kind::ALL[index % 6].letter())
+}
