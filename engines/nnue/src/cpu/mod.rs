@@ -1,0 +1,176 @@
+//! One binary for every CPU: a zero-sized token for each instruction set, chosen once.
+
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod scalar;
+
+use std::sync::OnceLock;
+
+use bytemuck::{Pod, must_cast};
+
+/// Proof that this CPU has an instruction set, and the operations that the networks need from it.
+///
+/// Every token gives the same results bit for bit, [`Cpu::mul_add_f32`] aside.
+pub trait Cpu: Copy + Send + Sync + 'static {
+    /// 64 bytes in registers. Each operation says how it divides them into lanes.
+    type Vector: Pod;
+
+    /// How many vectors a kernel can keep as running sums without spilling.
+    const SPARE_VECTORS: usize;
+
+    /// Runs `body` compiled for this instruction set.
+    ///
+    /// Only what is inlined into `body` gets it, so the closure and everything hot that it calls are
+    /// `#[inline(always)]`, and a recursive function enters again at each level.
+    fn enter<R>(self, body: impl FnOnce() -> R) -> R;
+
+    /// A hint that `value` will be read soon.
+    fn prefetch<T>(self, value: &T);
+
+    fn add_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    fn sub_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// Clamps 64 pairs of `i16` to `0..=SUM_ONE`, and gives each product over 2,048, rounded, as a byte.
+    fn multiply_pairs(self, left: [Self::Vector; 2], right: [Self::Vector; 2]) -> Self::Vector;
+
+    /// A bit for each group of four bytes that is not all zero.
+    fn nonzero_groups(self, bytes: Self::Vector) -> u16;
+
+    /// Adds to each `i32` the dot product of its four `i8` weights with `group`, four bytes below 128.
+    fn dot_group(self, sums: Self::Vector, group: u32, weights: Self::Vector) -> Self::Vector;
+
+    fn add_i32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    fn add_f32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    fn mul_f32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// `a * b + c`, fused where the CPU can. Its rounding differs, so it is for training only.
+    fn mul_add_f32(self, a: Self::Vector, b: Self::Vector, c: Self::Vector) -> Self::Vector;
+
+    fn splat_f32(self, value: f32) -> Self::Vector;
+
+    #[inline(always)]
+    fn zero(self) -> Self::Vector {
+        self.splat_f32(0.0)
+    }
+
+    #[inline(always)]
+    fn load<T: Pod>(self, lanes: &T) -> Self::Vector {
+        must_cast(*lanes)
+    }
+
+    #[inline(always)]
+    fn lanes<T: Pod>(self, vector: Self::Vector) -> T {
+        must_cast(vector)
+    }
+}
+
+/// Work that is compiled once for each token.
+pub trait CpuTask {
+    type Output;
+
+    fn run<C: Cpu>(self, cpu: C) -> Self::Output;
+}
+
+/// An instruction set that this CPU has.
+#[derive(Clone, Copy, Debug)]
+pub struct Simd(Token);
+
+#[derive(Clone, Copy, Debug)]
+enum Token {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(neon::Neon),
+    Scalar,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("DIARCH_SIMD is '{requested}', but this CPU offers only {available}")]
+pub struct SimdError {
+    requested: String,
+    available: String,
+}
+
+impl Simd {
+    /// Every instruction set that this CPU has, the fastest first.
+    pub fn available() -> Vec<Self> {
+        let tokens = [
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(Token::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(Token::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            neon::Neon::detect().map(Token::Neon),
+            Some(Token::Scalar),
+        ];
+        tokens.into_iter().flatten().map(Self).collect()
+    }
+
+    /// The one that `DIARCH_SIMD` names, or else the fastest.
+    pub fn chosen() -> Result<Self, SimdError> {
+        static CHOICE: OnceLock<Result<Simd, SimdError>> = OnceLock::new();
+        let choose = || {
+            let requested = std::env::var_os("DIARCH_SIMD").unwrap_or_default();
+            let requested = requested.to_string_lossy().trim().to_ascii_lowercase();
+            let available = Self::available();
+            let found = available.iter().find(|simd| requested.is_empty() || simd.name() == requested);
+            found.copied().ok_or_else(|| {
+                let names: Vec<_> = available.iter().map(|simd| simd.name()).collect();
+                SimdError { requested, available: names.join(", ") }
+            })
+        };
+        CHOICE.get_or_init(choose).clone()
+    }
+
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Token::Avx512(_) => "avx512",
+            #[cfg(target_arch = "x86_64")]
+            Token::Avx2(_) => "avx2",
+            #[cfg(target_arch = "aarch64")]
+            Token::Neon(_) => "neon",
+            Token::Scalar => "scalar",
+        }
+    }
+
+    pub fn run<T: CpuTask>(self, task: T) -> T::Output {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Token::Avx512(cpu) => task.run(cpu),
+            #[cfg(target_arch = "x86_64")]
+            Token::Avx2(cpu) => task.run(cpu),
+            #[cfg(target_arch = "aarch64")]
+            Token::Neon(cpu) => task.run(cpu),
+            Token::Scalar => task.run(scalar::Scalar),
+        }
+    }
+}
+
+/// Implements lane-wise operations of a token whose vector is `$parts` registers.
+macro_rules! lanewise {
+    ($parts:literal: $($method:ident($($argument:ident),+) = $intrinsic:ident;)+) => {$(
+        #[inline(always)]
+        fn $method(self, $($argument: Self::Vector),+) -> Self::Vector {
+            let mut result = <Self::Vector as bytemuck::Zeroable>::zeroed();
+            for part in 0..$parts {
+                // SAFETY: the token exists only where the instruction set was detected.
+                result[part] = bytemuck::must_cast(unsafe { $intrinsic($(bytemuck::must_cast($argument[part])),+) });
+            }
+            result
+        }
+    )+};
+}
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+use lanewise;

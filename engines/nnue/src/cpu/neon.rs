@@ -1,0 +1,101 @@
+//! NEON, which every 64-bit Arm CPU has.
+
+use std::arch::aarch64::*;
+use std::array;
+
+use bytemuck::must_cast;
+
+use super::{Cpu, lanewise};
+use crate::layers::SUM_ONE;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Neon(());
+
+impl Neon {
+    pub fn detect() -> Option<Self> {
+        std::arch::is_aarch64_feature_detected!("neon").then_some(Self(()))
+    }
+}
+
+#[target_feature(enable = "neon")]
+#[inline]
+fn clamped_product(left: int16x8_t, right: int16x8_t) -> uint8x8_t {
+    let clamp = |sums| vminq_s16(vmaxq_s16(sums, vdupq_n_s16(0)), vdupq_n_s16(SUM_ONE));
+    vqmovun_s16(vqrdmulhq_s16(vshlq_n_s16::<4>(clamp(left)), clamp(right)))
+}
+
+#[target_feature(enable = "neon")]
+#[inline]
+fn nonzero_groups(groups: uint32x4_t) -> u16 {
+    vaddvq_u32(vandq_u32(vtstq_u32(groups, groups), must_cast([1_u32, 2, 4, 8]))) as u16
+}
+
+#[target_feature(enable = "neon")]
+#[inline]
+fn dot_group(sums: int32x4_t, group: u32, weights: int8x16_t) -> int32x4_t {
+    let inputs = vreinterpretq_s8_u32(vdupq_n_u32(group));
+    let low = vmull_s8(vget_low_s8(inputs), vget_low_s8(weights));
+    // Bytes below 128 keep the sums of two from overflowing.
+    vpadalq_s16(sums, vpaddq_s16(low, vmull_high_s8(inputs, weights)))
+}
+
+#[target_feature(enable = "neon")]
+#[inline]
+fn mul_add(a: float32x4_t, b: float32x4_t, c: float32x4_t) -> float32x4_t {
+    vfmaq_f32(c, a, b)
+}
+
+impl Cpu for Neon {
+    type Vector = [int16x8_t; 4];
+
+    const SPARE_VECTORS: usize = 4;
+
+    #[inline]
+    fn enter<R>(self, body: impl FnOnce() -> R) -> R {
+        body()
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(self, value: &T) {
+        // SAFETY: a prefetch reads nothing and changes no register.
+        unsafe {
+            std::arch::asm!("prfm pldl1keep, [{}]", in(reg) value, options(nostack, readonly, preserves_flags))
+        }
+    }
+
+    lanewise! { 4:
+        add_i16(a, b) = vaddq_s16;
+        sub_i16(a, b) = vsubq_s16;
+        add_i32(a, b) = vaddq_s32;
+        add_f32(a, b) = vaddq_f32;
+        mul_f32(a, b) = vmulq_f32;
+        mul_add_f32(a, b, c) = mul_add;
+    }
+
+    #[inline(always)]
+    fn multiply_pairs(self, left: [Self::Vector; 2], right: [Self::Vector; 2]) -> Self::Vector {
+        let (left, right) = (left.as_flattened(), right.as_flattened());
+        // SAFETY: the token proves NEON.
+        let products: [_; 8] = array::from_fn(|part| unsafe { clamped_product(left[part], right[part]) });
+        must_cast(products)
+    }
+
+    #[inline(always)]
+    fn nonzero_groups(self, bytes: Self::Vector) -> u16 {
+        // SAFETY: the token proves NEON.
+        (0..4).map(|part| unsafe { nonzero_groups(must_cast(bytes[part])) } << (4 * part)).sum()
+    }
+
+    #[inline(always)]
+    fn dot_group(self, sums: Self::Vector, group: u32, weights: Self::Vector) -> Self::Vector {
+        // SAFETY: the token proves NEON.
+        array::from_fn(|part| {
+            must_cast(unsafe { dot_group(must_cast(sums[part]), group, must_cast(weights[part])) })
+        })
+    }
+
+    #[inline(always)]
+    fn splat_f32(self, value: f32) -> Self::Vector {
+        must_cast([value; 16])
+    }
+}

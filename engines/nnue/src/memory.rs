@@ -1,0 +1,66 @@
+//! Large zeroed arrays, on huge pages where the system has them.
+
+#![allow(unsafe_code)]
+
+use std::ops::{Deref, DerefMut};
+use std::ptr::NonNull;
+
+use bytemuck::Zeroable;
+use memmap2::MmapMut;
+
+const HUGE_PAGE: usize = 2 << 20;
+
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[error("cannot allocate {} MB of memory", .bytes.div_ceil(1 << 20))]
+pub struct OutOfMemory {
+    bytes: usize,
+}
+
+/// A zeroed slice that starts on a page boundary. Its elements are never dropped.
+pub struct Pages<T> {
+    elements: NonNull<[T]>,
+    _mapping: MmapMut,
+}
+
+// SAFETY: `Pages` owns its elements, as a `Box<[T]>` does.
+unsafe impl<T: Send> Send for Pages<T> {}
+// SAFETY: a shared `Pages` gives only shared access to them.
+unsafe impl<T: Sync> Sync for Pages<T> {}
+
+impl<T: Zeroable> Pages<T> {
+    pub fn zeroed(len: usize) -> Result<Self, OutOfMemory> {
+        const { assert!(align_of::<T>() <= 4096) };
+        let bytes = len.saturating_mul(size_of::<T>());
+        // A huge page is committed whole, which a small array would waste.
+        let huge = bytes >= HUGE_PAGE / 2;
+        let padded = if huge { bytes.saturating_add(2 * HUGE_PAGE) } else { bytes.max(1) };
+        let mut mapping = MmapMut::map_anon(padded).map_err(|_| OutOfMemory { bytes })?;
+        let skipped = if huge { mapping.as_ptr().addr().wrapping_neg() % HUGE_PAGE } else { 0 };
+        #[cfg(target_os = "linux")]
+        if huge {
+            // A refusal only costs speed.
+            mapping.advise(memmap2::Advice::HugePage).ok();
+        }
+        let start = NonNull::from(&mut mapping[skipped..]).cast();
+        Ok(Self { elements: NonNull::slice_from_raw_parts(start, len), _mapping: mapping })
+    }
+}
+
+impl<T> Deref for Pages<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the elements lie aligned inside the mapping, which lives as long as `self`, and
+        // they began as zeros, which are valid for `T`.
+        unsafe { self.elements.as_ref() }
+    }
+}
+
+impl<T> DerefMut for Pages<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as in `deref`, and `&mut self` makes the access exclusive.
+        unsafe { self.elements.as_mut() }
+    }
+}
