@@ -4,7 +4,9 @@
 
 mod attacks;
 mod bitboard;
+mod exchange;
 mod fen;
+mod game;
 mod movegen;
 mod moves;
 mod notation;

@@ -42,6 +42,10 @@ impl<P: Inputs> NetworkEvaluator<P> {
         })
     }
 
+    pub fn network(&self) -> &Arc<Network> {
+        &self.network
+    }
+
     /// The score of the last position of `line` for its side to move. It is cheapest when each
     /// position follows from the one before.
     #[inline(always)]

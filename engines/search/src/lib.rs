@@ -2,8 +2,29 @@
 //!
 //! This crate is an internal part of diarch and offers no stable API.
 
+mod clock;
+mod engine;
+mod game;
+mod history;
+mod limits;
+mod perft;
+mod picker;
 mod playthrough;
+mod report;
 mod rules;
+mod score;
+mod signals;
+mod table;
+mod tree;
+mod tuning;
 
+pub use engine::{Engine, EngineError, MAX_HASH_MB, MAX_THREADS, STACK_BYTES};
+pub use game::{ARRIVALS, Evaluator, Game, MoveKeys, ROUTES, VICTIMS, Verdict};
+pub use limits::{Clock, Limits};
+pub use perft::perft_by_move;
 pub use playthrough::{Ending, Playthrough};
+pub use report::{Effort, Line, Observer, Outcome, Progress};
 pub use rules::{MoveList, Notation, NotationError, Rules, Side};
+pub use score::{Bound, MAX_PLY, Score};
+pub use signals::Signals;
+pub use tuning::{Tunable, Tuning};

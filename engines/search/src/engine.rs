@@ -1,0 +1,220 @@
+//! The engine: a transposition table and the threads that share it (Lazy SMP).
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use diarch_nnue::{Network, NetworkError, NetworkEvaluator, OutOfMemory, Simd, SimdError};
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+
+use crate::game::{Evaluator, Game};
+use crate::limits::Limits;
+use crate::playthrough::Playthrough;
+use crate::report::{Line, Observer, Outcome, Progress};
+use crate::score::{Bound, MAX_PLY, Score};
+use crate::signals::Signals;
+use crate::table::Table;
+use crate::tree::{Job, Worker};
+use crate::tuning::Tuning;
+
+pub const MAX_THREADS: usize = 1024;
+pub const MAX_HASH_MB: usize = 1 << 20;
+/// The stack that a thread needs in order to search.
+pub const STACK_BYTES: usize = 16 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum EngineError {
+    #[error(transparent)]
+    Simd(#[from] SimdError),
+    #[error(transparent)]
+    Memory(#[from] OutOfMemory),
+    #[error("cannot start the search threads: {0}")]
+    Threads(#[from] ThreadPoolBuildError),
+    #[error("cannot load the built-in network: {0}")]
+    Network(#[from] NetworkError),
+}
+
+/// One for each thread, which alone locks it.
+type Workers<G, E> = Vec<Mutex<Worker<G, E>>>;
+
+/// A setting that fails leaves the engine as it was.
+pub struct Engine<G: Game, E = NetworkEvaluator<G>> {
+    simd: Simd,
+    table: Table,
+    hash_mb: usize,
+    workers: Workers<G, E>,
+    pool: Option<ThreadPool>,
+    tables: Arc<G::Tables>,
+    /// Read only in builds with the `tune` feature.
+    pub tuning: Tuning,
+}
+
+impl<G: Game> Engine<G> {
+    pub const DEFAULT_HASH_MB: usize = 16;
+
+    /// An engine with the shipped network and one thread of its own.
+    pub fn new() -> Result<Self, EngineError> {
+        let evaluator = NetworkEvaluator::new(Self::shipped_network()?, MAX_PLY + 1)?;
+        let mut engine = Self::on_this_thread(evaluator, Self::DEFAULT_HASH_MB)?;
+        engine.set_threads(1)?;
+        Ok(engine)
+    }
+
+    pub fn shipped_network() -> Result<Arc<Network>, NetworkError> {
+        Network::read(G::NETWORK, G::GEOMETRY).map(Arc::new)
+    }
+
+    /// `threads` is brought within 1 and [`MAX_THREADS`].
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), EngineError> {
+        let threads = threads.clamp(1, MAX_THREADS);
+        if self.pool.is_some() && threads == self.threads() {
+            return Ok(());
+        }
+        let network = self.evaluator().network().clone();
+        let workers = Self::hire(threads, &network)?;
+        let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+        self.pool = Some(builder.thread_name(|index| format!("search-{index}")).build()?);
+        self.workers = workers;
+        Ok(())
+    }
+
+    pub fn set_network(&mut self, network: &Arc<Network>) -> Result<(), EngineError> {
+        self.workers = Self::hire(self.threads(), network)?;
+        self.table.clear();
+        Ok(())
+    }
+
+    fn hire(count: usize, network: &Arc<Network>) -> Result<Workers<G, NetworkEvaluator<G>>, OutOfMemory> {
+        let worker = |_| Worker::new(NetworkEvaluator::new(network.clone(), MAX_PLY + 1)?).map(Mutex::new);
+        (0..count).map(worker).collect()
+    }
+}
+
+impl<G: Game, E: Evaluator<G>> Engine<G, E> {
+    /// An engine that searches on its caller's thread, which needs [`STACK_BYTES`] of stack.
+    pub fn on_this_thread(evaluator: E, hash_mb: usize) -> Result<Self, EngineError> {
+        Ok(Self {
+            simd: Simd::chosen()?,
+            table: Table::new(hash_mb)?,
+            hash_mb,
+            workers: vec![Mutex::new(Worker::new(evaluator)?)],
+            pool: None,
+            tables: Arc::default(),
+            tuning: G::TUNING,
+        })
+    }
+
+    pub fn threads(&self) -> usize {
+        self.workers.len()
+    }
+
+    pub fn hash_mb(&self) -> usize {
+        self.hash_mb
+    }
+
+    /// `megabytes` is brought within 1 and [`MAX_HASH_MB`].
+    pub fn set_hash(&mut self, megabytes: usize) -> Result<(), EngineError> {
+        let megabytes = megabytes.clamp(1, MAX_HASH_MB);
+        if megabytes != self.hash_mb {
+            self.table = Table::new(megabytes)?;
+            self.table.clear();
+            self.hash_mb = megabytes;
+        }
+        Ok(())
+    }
+
+    /// What was learnt with other tables may be wrong with these, so call [`Self::clear`] too.
+    pub fn set_tables(&mut self, tables: Arc<G::Tables>) {
+        self.tables = tables;
+    }
+
+    /// Forgets everything, so that the next search on one thread is like a new engine's.
+    pub fn clear(&mut self) {
+        self.table.clear();
+        for worker in &mut self.workers {
+            worker.get_mut().unwrap_or_else(PoisonError::into_inner).clear();
+        }
+    }
+
+    /// The first thread's evaluator.
+    pub fn evaluator(&mut self) -> &mut E {
+        &mut self.first_worker().evaluator
+    }
+
+    /// The score of a position without any search.
+    pub fn evaluate(&mut self, position: &G) -> Score {
+        let simd = self.simd;
+        self.first_worker().evaluate(simd, position)
+    }
+
+    fn first_worker(&mut self) -> &mut Worker<G, E> {
+        self.workers[0].get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Searches the game's position, and blocks until `limits` and `signals` let it answer.
+    pub fn search(
+        &mut self,
+        game: &Playthrough<G>,
+        limits: &Limits<G::Move>,
+        signals: &Signals,
+        observer: Option<Observer<G::Move>>,
+    ) -> Outcome<G::Move> {
+        self.table.grow_older();
+        let job =
+            Job::new(game, limits, signals, observer, &self.table, &self.tables, self.tuning, self.threads());
+        let work = |thread: usize| {
+            let mut worker = self.workers[thread].lock().unwrap_or_else(PoisonError::into_inner);
+            worker.search(self.simd, &job, thread)
+        };
+        // A broadcast gives each thread one task, where a parallel iterator might give one thread two.
+        let mut findings = match &self.pool {
+            Some(pool) => pool.broadcast(|context| work(context.index())),
+            None => vec![work(0)],
+        };
+        // A depth limit or several lines are promises that only the first thread keeps.
+        let elected = if limits.depth.is_none() && limits.lines == 1 { elect(&findings) } else { 0 };
+        let outcome =
+            Outcome { lines: findings.swap_remove(elected), verdict: job.verdict, effort: job.effort() };
+        if let Some(observer) = observer.filter(|_| !outcome.lines.is_empty()) {
+            observer(Progress::Lines(&outcome.lines, outcome.effort));
+        }
+        outcome
+    }
+}
+
+/// Each thread votes for its move by depth and score. A forced win beats any vote.
+fn elect<M: Copy + Eq>(findings: &[Vec<Line<M>>]) -> usize {
+    let ballots = || {
+        let best_lines =
+            findings.iter().enumerate().filter_map(|(thread, lines)| Some((thread, lines.first()?)));
+        best_lines.filter(|(thread, line)| *thread == 0 || line.depth > 0 && line.bound != Bound::Upper)
+    };
+    let lowest = ballots().map(|(_, line)| line.score).min().unwrap_or_default();
+    let weight = |line: &Line<M>| i64::from(line.score - lowest + 14) * i64::from(line.depth);
+    let votes =
+        |mv: M| ballots().filter(|(_, line)| line.moves[0] == mv).map(|(_, line)| weight(line)).sum::<i64>();
+    let rank = |line: &Line<M>| {
+        let certainty = if line.score.is_decisive() { line.score } else { Score::DRAW };
+        (certainty, votes(line.moves[0]), line.bound == Bound::Exact, weight(line))
+    };
+    // Reversed, so that the first thread wins a tie.
+    ballots().rev().max_by_key(|(_, line)| rank(line)).map_or(0, |(thread, _)| thread)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn finding(mv: char, depth: u32, score: Score) -> Vec<Line<char>> {
+        vec![Line { depth, selective_depth: depth, score, bound: Bound::Exact, moves: vec![mv] }]
+    }
+
+    #[test]
+    fn threads_that_agree_outvote_one_but_never_a_forced_win() {
+        let level = Score::from_evaluation(20);
+        let mut findings =
+            vec![finding('a', 12, level + 2), finding('b', 12, level), finding('b', 11, level)];
+        assert_eq!(elect(&findings), 1);
+        findings.push(finding('c', 3, Score::win_in(9)));
+        findings.push(finding('d', 2, Score::win_in(7)));
+        assert_eq!(elect(&findings), 4);
+    }
+}

@@ -1,0 +1,130 @@
+//! What the search asks of a game beyond its rules.
+
+use diarch_nnue::{Cpu, Inputs, NetworkEvaluator};
+
+use crate::playthrough::Playthrough;
+use crate::rules::{MoveList, Rules};
+use crate::tuning::Tuning;
+
+pub const ARRIVALS: usize = 12 * 64;
+pub const ROUTES: usize = 8 * 64 * 64;
+pub const VICTIMS: usize = 16;
+
+/// The numbers under which the history tables file a move.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MoveKeys {
+    /// The piece and where it lands; below [`ARRIVALS`].
+    pub arrival: u16,
+    /// Side, origin and target, with whatever else tells quiet moves apart; below [`ROUTES`].
+    pub route: u16,
+    /// What a noisy move wins; below [`VICTIMS`].
+    pub victim: u8,
+}
+
+/// A result with best play, for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Loss,
+    Draw,
+    Win,
+}
+
+/// A game that the search can play. Everything here that the tree calls is `#[inline(always)]`.
+pub trait Game: Rules + Inputs {
+    /// Endgame tables. The default has none.
+    type Tables: Default + Send + Sync;
+
+    const TUNING: Tuning;
+    /// The score that users see as 100.
+    const UNIT: i32;
+    /// The shipped network's file.
+    const NETWORK: &'static [u8];
+
+    /// Whether the mover has to deal with something at once, which makes a static score worthless.
+    fn is_forced(&self) -> bool;
+
+    /// The legal moves that change the material.
+    fn noisy_moves(&self, visit: impl FnMut(Self::Move));
+
+    /// All other legal moves.
+    fn quiet_moves(&self, visit: impl FnMut(Self::Move));
+
+    fn is_noisy(mv: Self::Move) -> bool;
+
+    /// The move's form in the transposition table, which is never 0.
+    fn pack(mv: Self::Move) -> u16;
+
+    /// The legal move with this form, if there is one. The bits may come from another position.
+    fn unpack(&self, packed: u16) -> Option<Self::Move>;
+
+    /// Usually the key after `mv`, known soon enough to prefetch with.
+    fn likely_key_after(&self, mv: Self::Move) -> u64;
+
+    fn move_keys(&self, mv: Self::Move) -> MoveKeys;
+
+    /// Hashes of four parts of the position, the slowest to change first.
+    fn structure_keys(&self) -> [u16; 4];
+
+    /// The material that a move wins at once.
+    fn gain(&self, mv: Self::Move) -> i32;
+
+    /// Whether the exchange that `mv` starts wins at least `margin`.
+    #[inline(always)]
+    fn exchange_at_least(&self, _mv: Self::Move, _margin: i32) -> bool {
+        true
+    }
+
+    /// Usually whether the position after `mv` is forced.
+    fn is_forcing(&self, mv: Self::Move) -> bool;
+
+    /// What the game itself adds to quiet moves' history scores when they are put in order.
+    #[inline(always)]
+    fn quiet_priors(&self) -> impl Fn(Self::Move) -> i32 {
+        |_| 0
+    }
+
+    /// Whether passing is hardly ever better than the best move, so that a null move proves something.
+    #[inline(always)]
+    fn can_pass(&self) -> bool {
+        false
+    }
+
+    /// Gives the move away. Called only where [`Self::can_pass`] holds.
+    #[inline(always)]
+    fn pass(&mut self) {}
+
+    /// Whether one reversible move leads to `earlier`, in which the other side is to move.
+    fn can_return_to(&self, earlier: &Self) -> bool;
+
+    /// The result, if the tables know it and it is cheap to look up.
+    #[inline(always)]
+    fn probe(&self, _tables: &Self::Tables) -> Option<Verdict> {
+        None
+    }
+
+    /// If the tables know the game's position, keeps the best of `moves` (at least one) and says what
+    /// they lead to. In a won position every kept move must make progress.
+    fn keep_best_moves(
+        _game: &Playthrough<Self>,
+        _tables: &Self::Tables,
+        _moves: &mut MoveList<Self::Move>,
+    ) -> Option<Verdict> {
+        None
+    }
+}
+
+/// A source of static scores.
+pub trait Evaluator<G>: Send {
+    /// The score of the last position of `line`, which starts at the root, for its side to move.
+    fn evaluate<C: Cpu>(&mut self, cpu: C, line: &[G]) -> i32;
+}
+
+impl<G: Game> Evaluator<G> for NetworkEvaluator<G> {
+    #[inline(always)]
+    fn evaluate<C: Cpu>(&mut self, cpu: C, line: &[G]) -> i32 {
+        cpu.enter(
+            #[inline(always)]
+            || NetworkEvaluator::evaluate(self, cpu, line),
+        )
+    }
+}

@@ -1,0 +1,64 @@
+//! What a caller asks of one search.
+
+use std::time::Duration;
+
+/// The mover's clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    pub left: Duration,
+    /// Credited after the move.
+    pub increment: Duration,
+    /// The moves, this one included, until the clock is refilled.
+    pub moves_to_go: Option<u32>,
+}
+
+/// The first limit reached ends the search. With none it runs until it is stopped or has nothing left to do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Limits<M> {
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+    /// No iteration starts after this many nodes.
+    pub soft_nodes: Option<u64>,
+    /// Stop at a forced win in at most this many moves.
+    pub win_in: Option<u32>,
+    /// A deadline, to be used in full.
+    pub exact_time: Option<Duration>,
+    /// The time to take on average; a hard move gets up to two and a half times as much.
+    pub average_time: Option<Duration>,
+    pub clock: Option<Clock>,
+    /// What is lost between the engine and the clock on each move.
+    pub overhead: Duration,
+    /// Keep the answer back until the search is stopped.
+    pub infinite: bool,
+    /// Consider only these moves at the root.
+    pub root_moves: Option<Vec<M>>,
+    /// How many of the best moves get an exact score and a line.
+    pub lines: usize,
+    /// Without pruning, reductions and extensions the result is that of plain minimax.
+    pub selective: bool,
+}
+
+impl<M> Default for Limits<M> {
+    fn default() -> Self {
+        Self {
+            depth: None,
+            nodes: None,
+            soft_nodes: None,
+            win_in: None,
+            exact_time: None,
+            average_time: None,
+            clock: None,
+            overhead: Duration::ZERO,
+            infinite: false,
+            root_moves: None,
+            lines: 1,
+            selective: true,
+        }
+    }
+}
+
+impl<M> Limits<M> {
+    pub fn is_timed(&self) -> bool {
+        self.exact_time.is_some() || self.average_time.is_some() || self.clock.is_some()
+    }
+}

@@ -1,0 +1,118 @@
+//! Hands out a node's moves, the most promising first, generating each kind only when it is needed.
+
+use crate::game::Game;
+use crate::history::{History, Setting};
+use crate::rules::MoveList;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    TableMove,
+    GenerateNoisy,
+    GoodNoisy,
+    Quiet,
+    BadNoisy,
+}
+
+pub struct Picker<G: Game> {
+    stage: Stage,
+    table_move: Option<G::Move>,
+    wants_quiet: bool,
+    /// Noisy moves that lose material are moved to the front, to wait until last.
+    bad_count: usize,
+    next: usize,
+}
+
+/// The picker's storage. It is a value of its own so that its room is never copied or cleared.
+pub type Candidates<M> = MoveList<(i32, M)>;
+
+impl<G: Game> Picker<G> {
+    #[inline(always)]
+    pub fn new(table_move: Option<G::Move>, wants_quiet: bool) -> Self {
+        Self { stage: Stage::TableMove, table_move, wants_quiet, bad_count: 0, next: 0 }
+    }
+
+    #[inline(always)]
+    pub fn skip_quiet(&mut self) {
+        self.wants_quiet = false;
+    }
+
+    #[inline(always)]
+    pub fn next(
+        &mut self,
+        moves: &mut Candidates<G::Move>,
+        position: &G,
+        history: &History,
+        setting: &Setting,
+    ) -> Option<G::Move> {
+        if self.stage == Stage::TableMove {
+            self.stage = Stage::GenerateNoisy;
+            if self.table_move.is_some_and(|mv| self.wants_quiet || G::is_noisy(mv)) {
+                return self.table_move;
+            }
+        }
+        if self.stage == Stage::GenerateNoisy {
+            self.stage = Stage::GoodNoisy;
+            Self::generate_noisy(moves, position, history);
+        }
+        if self.stage == Stage::GoodNoisy {
+            while let Some((score, mv)) = self.take_best(moves) {
+                // A capture with a good record may lose a little and still come early.
+                if position.exchange_at_least(mv, -score / 48) {
+                    return Some(mv);
+                }
+                moves[self.bad_count].1 = mv;
+                self.bad_count += 1;
+            }
+            self.stage = Stage::Quiet;
+            if self.wants_quiet {
+                Self::generate_quiet(moves, position, history, setting);
+            }
+        }
+        if self.stage == Stage::Quiet {
+            if self.wants_quiet
+                && let Some((_, mv)) = self.take_best(moves)
+            {
+                return Some(mv);
+            }
+            self.stage = Stage::BadNoisy;
+            self.next = 0;
+        }
+        self.next += 1;
+        moves[..self.bad_count].get(self.next - 1).map(|&(_, mv)| mv)
+    }
+
+    #[inline(always)]
+    fn generate_noisy(moves: &mut Candidates<G::Move>, position: &G, history: &History) {
+        position.noisy_moves(|mv| moves.push((0, mv)));
+        for (score, mv) in moves {
+            *score = 12 * position.gain(*mv) + history.noisy(position.move_keys(*mv)) / 2;
+        }
+    }
+
+    #[inline(always)]
+    fn generate_quiet(moves: &mut Candidates<G::Move>, position: &G, history: &History, setting: &Setting) {
+        let first = moves.len();
+        position.quiet_moves(|mv| moves.push((0, mv)));
+        let prior = position.quiet_priors();
+        for (score, mv) in &mut moves[first..] {
+            *score = history.quiet_order(setting, position.move_keys(*mv)) + prior(*mv);
+        }
+    }
+
+    /// One step of a selection sort: most nodes never need the rest in order.
+    #[inline(always)]
+    fn take_best(&mut self, moves: &mut Candidates<G::Move>) -> Option<(i32, G::Move)> {
+        loop {
+            let rest = &mut moves[self.next..];
+            // With the place in the low bits, the scan is a plain maximum with no branch.
+            let ranks = rest.iter().enumerate().map(|(place, &(score, _))| score << 9 | place as i32);
+            let place = (ranks.max()? & 511) as usize;
+            let best = rest[place];
+            rest[place] = rest[0];
+            self.next += 1;
+            if Some(best.1) != self.table_move {
+                return Some(best);
+            }
+        }
+    }
+}

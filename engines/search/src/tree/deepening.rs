@@ -1,0 +1,149 @@
+//! Iterative deepening: one ply more each time, within aspiration windows, until a limit is reached.
+
+use std::ops::ControlFlow::Continue;
+use std::sync::atomic::Ordering::Relaxed;
+
+use diarch_nnue::Cpu;
+
+use super::root::{RootMove, root_query};
+use super::{Depth, Search, Step};
+use crate::clock::Confidence;
+use crate::game::{Evaluator, Game, Verdict};
+use crate::report::{Line, Progress};
+use crate::score::{Bound, MAX_PLY, Score};
+
+const MAX_DEPTH: Depth = MAX_PLY as Depth - 12;
+/// Scores and best moves from shallower iterations swing too much to aim by.
+const SETTLED_DEPTH: Depth = 5;
+/// A timed search looks only this deep when there is no real choice, to give a score and a line.
+const COURTESY_DEPTH: Depth = 10;
+
+/// How the best line has behaved over the iterations.
+struct Trend<M> {
+    best: Option<M>,
+    steady_iterations: u32,
+    average: Score,
+}
+
+impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
+    /// The best lines found, best first.
+    pub(super) fn deepen(&mut self) -> Vec<Line<G::Move>> {
+        self.plant_root();
+        let mut moves = self.root_moves();
+        let wanted = if self.thread == 0 { self.job.limits.lines.max(1) } else { 1 }.min(moves.len());
+        let mut lines = self.best_lines(&moves[..wanted]);
+        let mut trend = Trend { best: None, steady_iterations: 0, average: Score::DRAW };
+        while wanted > 0 && self.root_depth < MAX_DEPTH {
+            self.root_depth += 1;
+            let iteration = (0..wanted).try_for_each(|rank| self.aspire(&mut moves, rank));
+            if iteration.is_continue() || wanted == 1 && supersedes(&moves[0].line, &lines[0]) {
+                lines = self.best_lines(&moves[..wanted]);
+            }
+            self.poll();
+            if self.aborted || self.thread == 0 && self.is_finished(&moves, &mut trend) {
+                break;
+            }
+            if self.thread == 0 {
+                self.job.tell(|| Progress::Lines(&lines, self.job.effort()));
+            }
+        }
+        lines
+    }
+
+    /// Finds the move of the given rank. The window starts narrow, around its last score, and widens
+    /// on the side that fails.
+    fn aspire(&mut self, moves: &mut [RootMove<G::Move>], rank: usize) -> Step {
+        self.deepest_ply = 0;
+        let expected = moves[rank].line.score;
+        // Threads with different windows search different trees, which is what Lazy SMP lives on.
+        let mut reach =
+            self.tuning().aspiration_window + (self.thread % 8) as i32 + expected.units().abs() / 48;
+        if self.root_depth < SETTLED_DEPTH {
+            reach = 2 * Score::INFINITE.units();
+        }
+        let mut query = root_query(self.root_depth, expected - reach, expected + reach);
+        loop {
+            let score = self.search_root(&mut moves[rank..], rank, query)?;
+            if score <= query.alpha {
+                query = root_query(self.root_depth, score - reach, query.beta.towards(query.alpha, 128));
+            } else if score >= query.beta {
+                // A move that keeps failing high is confirmed more cheaply.
+                let cheaper =
+                    self.selective && !score.is_decisive() && query.depth > (self.root_depth - 3).max(1);
+                query = root_query(query.depth - Depth::from(cheaper), query.alpha, score + reach);
+            } else {
+                moves[..=rank].sort_by_key(|root_move| std::cmp::Reverse(root_move.line.score));
+                return Continue(());
+            }
+            reach = (reach + reach / 2).min(2 * Score::INFINITE.units());
+            if self.job.limits.lines == 1 && self.is_talkative() {
+                let lines = self.best_lines(&moves[..1]);
+                self.job.tell(|| Progress::Lines(&lines, self.job.effort()));
+            }
+        }
+    }
+
+    /// The tables' word on the root overrules the search's guess, but not a forced result.
+    fn best_lines(&self, moves: &[RootMove<G::Move>]) -> Vec<Line<G::Move>> {
+        let with_verdict = |root_move: &RootMove<G::Move>| {
+            let mut line = root_move.line.clone();
+            line.score = match self.job.verdict {
+                Some(Verdict::Win) => line.score.max(Score::table_win_in(0)),
+                Some(Verdict::Draw) => Score::DRAW,
+                Some(Verdict::Loss) => line.score.min(-Score::table_win_in(0)),
+                None => line.score,
+            };
+            line
+        };
+        moves.iter().map(with_verdict).collect()
+    }
+
+    /// Whether to stop after this iteration.
+    fn is_finished(&self, moves: &[RootMove<G::Move>], trend: &mut Trend<G::Move>) -> bool {
+        let (job, limits, score) = (self.job, self.job.limits, moves[0].line.score);
+        let confidence = self.follow(moves, trend);
+        let wins_soon_enough =
+            |most| score.moves_to_end().is_some_and(|moves| moves > 0 && moves as u32 <= most);
+        if limits.depth.is_some_and(|depth| self.root_depth as u32 >= depth)
+            || limits.soft_nodes.is_some_and(|nodes| job.nodes() >= nodes)
+            || limits.win_in.is_some_and(wins_soon_enough)
+        {
+            return true;
+        }
+        let decided_by_tables = job.verdict.is_some_and(|verdict| verdict != Verdict::Draw);
+        if decided_by_tables && limits.nodes.is_some() && self.root_depth >= COURTESY_DEPTH {
+            return true;
+        }
+        let no_choice = (moves.len() == 1 && limits.root_moves.is_none()) || decided_by_tables;
+        let end_in_sight =
+            score.plies_to_end().is_some_and(|plies| self.root_depth > 2 * plies as Depth + 10);
+        let enough = limits.is_timed()
+            && (no_choice && self.root_depth >= COURTESY_DEPTH
+                || end_in_sight
+                || job.budget.is_enough(job.signals.elapsed(), confidence, self.tuning()));
+        if job.signals.is_pondering() {
+            job.satisfied.store(enough, Relaxed);
+            return false;
+        }
+        enough
+    }
+
+    fn follow(&self, moves: &[RootMove<G::Move>], trend: &mut Trend<G::Move>) -> Option<Confidence> {
+        let (best, score) = (&moves[0], moves[0].line.score);
+        let score_fall = trend.average - score;
+        trend.steady_iterations = if trend.best == Some(best.mv()) { trend.steady_iterations + 1 } else { 0 };
+        trend.average = if trend.best.is_some() { score.towards(trend.average, 170) } else { score };
+        trend.best = Some(best.mv());
+        let node_share = best.nodes as f64 / self.nodes as f64;
+        let confidence = Confidence { node_share, steady_iterations: trend.steady_iterations, score_fall };
+        (self.root_depth > SETTLED_DEPTH).then_some(confidence)
+    }
+}
+
+/// Whether news from an unfinished iteration is worth more than the last whole result. A bound counts
+/// only if it shows a new move to be better, and a forced win is not given up for less.
+fn supersedes<M: PartialEq>(news: &Line<M>, known: &Line<M>) -> bool {
+    let informative =
+        news.bound == Bound::Exact || news.bound == Bound::Lower && news.moves[0] != known.moves[0];
+    informative && !(known.score.is_win() && news.score < known.score)
+}

@@ -1,0 +1,75 @@
+//! A node's static score, and what can be read from it.
+
+use diarch_nnue::Cpu;
+
+use super::Search;
+use super::node::Node;
+use crate::game::{Evaluator, Game};
+use crate::score::Score;
+use crate::table::NO_EVALUATION;
+
+impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
+    #[inline(always)]
+    pub(super) fn evaluate(&mut self, node: &mut Node<G>) {
+        if node.forced {
+            node.raw_evaluation = NO_EVALUATION;
+            self.frame(node.ply).evaluation = None;
+            return;
+        }
+        let correction = self.history.correction(&node.setting);
+        // An exact search takes nothing from the table, whose short keys can collide.
+        if node.raw_evaluation == NO_EVALUATION || !self.selective {
+            let raw = self.evaluator.evaluate(self.cpu, &self.positions[..=node.ply]);
+            node.raw_evaluation = Score::from_evaluation(raw).units() as i16;
+            if node.recalled.is_none() {
+                self.store_evaluation(node);
+            }
+        }
+        node.evaluation = Score::from_evaluation(node.raw_evaluation.into());
+        node.estimate = node.evaluation;
+        if self.selective {
+            node.correction = correction * self.tuning().correction_weight / 1024;
+            node.evaluation = Score::from_evaluation(self.fade(node) + node.correction);
+            let better_known = node.recalled.filter(|recalled| {
+                !recalled.score.is_decisive() && recalled.bound.settles(recalled.score, node.evaluation)
+            });
+            node.estimate = better_known.map_or(node.evaluation, |recalled| recalled.score);
+        }
+        self.frame(node.ply).evaluation = Some(node.evaluation);
+    }
+
+    /// An advantage that makes no progress is worth less as the draw by reversible plies comes nearer.
+    #[inline(always)]
+    fn fade(&self, node: &Node<G>) -> i32 {
+        let idle = self.positions[node.ply].reversible_plies().min(G::REVERSIBLE_LIMIT) as i32;
+        i32::from(node.raw_evaluation) * (self.tuning().fade_plies - idle) / self.tuning().fade_plies
+    }
+
+    /// Finds whether the mover is improving, and readies the frames below.
+    #[inline(always)]
+    pub(super) fn survey_trend(&mut self, node: &mut Node<G>) {
+        let earlier = self.frame_before(node.ply, 2).evaluation.or(self.frame_before(node.ply, 4).evaluation);
+        node.improving = !node.forced && earlier.is_none_or(|earlier| node.evaluation > earlier);
+        self.frame(node.ply).multiple_extensions = self.frame_before(node.ply, 1).multiple_extensions;
+        self.frame(node.ply + 2).cutoffs = 0;
+    }
+
+    /// With both evaluations in hand, the opponent's last move can be judged: its history learns
+    /// from the change, and its reduction is put right in hindsight.
+    #[inline(always)]
+    pub(super) fn judge_last_move<const PV: bool>(&mut self, node: &mut Node<G>) {
+        let parent = *self.frame_before(node.ply, 1);
+        let Some(before) = parent.evaluation.filter(|_| !node.forced) else { return };
+        let our_gain = node.evaluation - -before;
+        if let Some(keys) = parent.quiet_move {
+            let bonus = (-our_gain * self.tuning().evaluation_bonus).clamp(-1300, 1100) + 450;
+            self.history.reward_route(keys, bonus);
+        }
+        if parent.reduction >= 3 && our_gain < 0 {
+            node.depth += 1;
+        } else if !PV && parent.reduction >= 1 && node.depth >= 2 && our_gain > self.tuning().hindsight_margin
+        {
+            node.depth -= 1;
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Searching a move deeper, or less deep, because of how the alternatives compare.
+
+use std::ops::ControlFlow::Continue;
+
+use diarch_nnue::Cpu;
+
+use super::node::{Node, Query};
+use super::{Depth, Search, Step, settle_if};
+use crate::game::{Evaluator, Game};
+use crate::score::{Bound, Score};
+
+/// Each of these makes a line grow deeper as it is searched, so a line gets only so many.
+const MAX_MULTIPLE_EXTENSIONS: i32 = 12;
+
+impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
+    /// The plies to add to a move's depth.
+    #[inline(always)]
+    pub(super) fn extension<const PV: bool>(&mut self, node: &Node<G>, mv: G::Move) -> Step<Depth> {
+        if !self.selective || node.move_number > 1 || node.excluded.is_some() {
+            return Continue(0);
+        }
+        let single_reply = self.tuning().single_reply_extension;
+        if single_reply > 0 && node.forced && self.positions[node.ply].count_moves() == 1 {
+            return Continue(single_reply);
+        }
+        let worth_testing = Some(mv) == node.table_move
+            && node.depth >= self.tuning().singular_depth + i32::from(node.was_pv)
+            && (node.ply as Depth) < 2 * self.root_depth;
+        match node.recalled {
+            Some(known)
+                if worth_testing
+                    && known.bound != Bound::Upper
+                    && known.depth >= node.depth - 3
+                    && !known.score.is_decisive() =>
+            {
+                self.singular_extension::<PV>(node, mv, known.score)
+            }
+            _ => Continue(0),
+        }
+    }
+
+    /// Searches the node at half depth without the table's move. If nothing else comes near, the
+    /// node hangs on that move and it is extended. If another move beats beta as well, the node
+    /// fails high at once (multi-cut); if one merely keeps up, the move is reduced.
+    #[inline(always)]
+    fn singular_extension<const PV: bool>(
+        &mut self,
+        node: &Node<G>,
+        mv: G::Move,
+        known: Score,
+    ) -> Step<Depth> {
+        let margin = self.tuning().singular_margin * node.depth * (1 + i32::from(node.was_pv && !PV)) / 16;
+        let bar = known - margin;
+        let query =
+            Query { excluded: Some(mv), ..Query::test(node.ply, (node.depth - 1) / 2, bar, node.cut_node) };
+        let rival = self.search::<false>(query)?;
+        self.frame(node.ply).move_number = node.move_number;
+
+        if rival >= bar {
+            settle_if(!PV && rival >= node.beta && !rival.is_decisive(), rival.towards(node.beta, 96))?;
+            return Continue(if known >= node.beta || node.cut_node { -2 } else { 0 });
+        }
+        let tuning = self.tuning();
+        let shortfall = bar - rival - 230 * i32::from(PV);
+        let may_multiply = self.frame_before(node.ply, 1).multiple_extensions < MAX_MULTIPLE_EXTENSIONS;
+        let double = may_multiply && shortfall > tuning.double_margin;
+        let triple = double && shortfall > tuning.triple_margin && !G::is_noisy(mv);
+        Continue(1 + Depth::from(double) + Depth::from(triple))
+    }
+}

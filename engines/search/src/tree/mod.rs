@@ -1,0 +1,275 @@
+//! One thread's walk of the game tree.
+//!
+//! `deepening` runs the iterations and `root` the first ply. Below it, `node` is the main search, a
+//! page of steps that the other files define, and `quiescence` takes over at the horizon.
+
+mod deepening;
+mod draws;
+mod evaluation;
+mod extension;
+mod job;
+mod learning;
+mod node;
+mod pruning;
+mod quiescence;
+mod recall;
+mod reduction;
+mod root;
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use arrayvec::ArrayVec;
+use diarch_nnue::{Cpu, CpuTask, OutOfMemory, Pages, Simd};
+
+pub use self::job::Job;
+use crate::game::{Evaluator, Game, MoveKeys};
+use crate::history::{Context, History, Setting};
+use crate::report::Line;
+use crate::score::{MAX_PLY, Score};
+use crate::table::Table;
+use crate::tuning::Tuning;
+
+/// In plies. At 0 or below, only quiescence is left.
+type Depth = i32;
+
+/// A step of a node. `Break` carries a score that settles the node early.
+type Step<T = ()> = ControlFlow<Score, T>;
+
+/// Blank frames before the root's, so that looking back needs no test.
+const FRAMES_BEFORE_ROOT: usize = 7;
+const FRAMES: usize = FRAMES_BEFORE_ROOT + MAX_PLY + 2;
+
+/// What a node shows to the nodes above and below it.
+#[derive(Clone, Copy)]
+struct Frame {
+    /// Corrected; none in a forced position.
+    evaluation: Option<Score>,
+    /// The move being searched.
+    context: Context,
+    /// The same, if it is quiet.
+    quiet_move: Option<MoveKeys>,
+    move_number: i32,
+    /// By how many plies that move is reduced.
+    reduction: Depth,
+    /// How often nodes at this ply have failed high since their grandparent began.
+    cutoffs: i32,
+    /// The multiple extensions on the way here.
+    multiple_extensions: i32,
+    /// How many plies back a repetition could lie.
+    repetition_window: usize,
+}
+
+impl Frame {
+    const BLANK: Self = Self {
+        evaluation: None,
+        context: Context::NONE,
+        quiet_move: None,
+        move_number: 0,
+        reduction: 0,
+        cutoffs: 0,
+        multiple_extensions: 0,
+        repetition_window: 0,
+    };
+}
+
+/// What a thread keeps from one search to the next.
+pub struct Worker<G: Game, E> {
+    pub evaluator: E,
+    history: Pages<History>,
+    positions: Box<[G; MAX_PLY + 1]>,
+    variations: Box<[Variation<G>; MAX_PLY + 1]>,
+}
+
+/// The best line from a ply onwards.
+type Variation<G> = ArrayVec<<G as crate::rules::Rules>::Move, MAX_PLY>;
+
+fn boxed_array<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
+    vec![value; N].try_into().unwrap_or_else(|_| unreachable!("the vector has N elements"))
+}
+
+impl<G: Game, E: Evaluator<G>> Worker<G, E> {
+    pub fn new(evaluator: E) -> Result<Self, OutOfMemory> {
+        let (positions, variations) = (boxed_array(G::start()), boxed_array(ArrayVec::new()));
+        Ok(Self { evaluator, history: Pages::zeroed(1)?, positions, variations })
+    }
+
+    pub fn clear(&mut self) {
+        bytemuck::fill_zeroes(&mut self.history);
+    }
+
+    pub fn evaluate(&mut self, simd: Simd, position: &G) -> Score {
+        Score::from_evaluation(simd.run(Evaluation(&mut self.evaluator, position)))
+    }
+
+    /// Thread 0 decides when the job ends, and reports on it.
+    pub fn search(&mut self, simd: Simd, job: &Job<G>, thread: usize) -> Vec<Line<G::Move>> {
+        let lines = simd.run(Assignment { worker: self, job, thread });
+        if thread == 0 {
+            job.finish();
+        }
+        lines
+    }
+}
+
+struct Evaluation<'a, G, E>(&'a mut E, &'a G);
+
+impl<G, E: Evaluator<G>> CpuTask for Evaluation<'_, G, E> {
+    type Output = i32;
+
+    fn run<C: Cpu>(self, cpu: C) -> i32 {
+        self.0.evaluate(cpu, std::slice::from_ref(self.1))
+    }
+}
+
+struct Assignment<'a, G: Game, E> {
+    worker: &'a mut Worker<G, E>,
+    job: &'a Job<'a, G>,
+    thread: usize,
+}
+
+impl<G: Game, E: Evaluator<G>> CpuTask for Assignment<'_, G, E> {
+    type Output = Vec<Line<G::Move>>;
+
+    fn run<C: Cpu>(self, cpu: C) -> Self::Output {
+        let Self { worker, job, thread } = self;
+        let mut search = Search {
+            cpu,
+            job,
+            thread,
+            table: job.table,
+            selective: job.limits.selective,
+            evaluator: &mut worker.evaluator,
+            history: &mut worker.history[0],
+            positions: &mut worker.positions,
+            variations: &mut worker.variations,
+            frames: [Frame::BLANK; FRAMES],
+            keys: [0; _],
+            nodes: 0,
+            next_poll: 0,
+            table_hits: 0,
+            aborted: false,
+            root_depth: 0,
+            deepest_ply: 0,
+            passing_from: 0,
+        };
+        search.deepen()
+    }
+}
+
+struct Search<'a, G: Game, E, C> {
+    cpu: C,
+    job: &'a Job<'a, G>,
+    thread: usize,
+    table: &'a Table,
+    selective: bool,
+    evaluator: &'a mut E,
+    history: &'a mut History,
+    /// The line being searched, from the root.
+    positions: &'a mut [G; MAX_PLY + 1],
+    variations: &'a mut [Variation<G>; MAX_PLY + 1],
+    frames: [Frame; FRAMES],
+    /// The keys of that line, after those of the game before it.
+    keys: [u64; draws::KEYS_BEFORE_ROOT + MAX_PLY + 1],
+    nodes: u64,
+    next_poll: u64,
+    table_hits: u64,
+    /// Once set, every score is meaningless and nothing is stored or learnt.
+    aborted: bool,
+    root_depth: Depth,
+    deepest_ply: usize,
+    /// Null moves are off before this ply while one is being verified.
+    passing_from: usize,
+}
+
+impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
+    #[inline(always)]
+    fn tuning(&self) -> &Tuning {
+        if cfg!(feature = "tune") { &self.job.tuning } else { const { &G::TUNING } }
+    }
+
+    #[inline(always)]
+    fn frame(&mut self, ply: usize) -> &mut Frame {
+        &mut self.frames[FRAMES_BEFORE_ROOT + ply]
+    }
+
+    #[inline(always)]
+    fn frame_before(&self, ply: usize, back: usize) -> &Frame {
+        &self.frames[FRAMES_BEFORE_ROOT + ply - back]
+    }
+
+    #[inline(always)]
+    fn setting(&self, ply: usize) -> Setting {
+        let (position, context) = (&self.positions[ply], |back| self.frame_before(ply, back).context);
+        let contexts = [context(1), context(2), context(4), context(6)];
+        Setting { side: position.side_to_move(), structures: position.structure_keys(), contexts }
+    }
+
+    /// Sets up the position after `mv` at the next ply.
+    #[inline(always)]
+    fn play(&mut self, ply: usize, mv: G::Move) {
+        let position = &self.positions[ply];
+        self.table.prefetch(self.cpu, position.likely_key_after(mv));
+        let (keys, noisy) = (position.move_keys(mv), G::is_noisy(mv));
+        let frame = self.frame(ply);
+        frame.context = Context::new(keys, noisy);
+        frame.quiet_move = (!noisy).then_some(keys);
+        let window = frame.repetition_window + 1;
+        self.positions[ply + 1] = self.positions[ply];
+        self.positions[ply + 1].apply(mv);
+        self.arrive(ply + 1, window);
+    }
+
+    /// Sets up the position after a null move, across which nothing repeats.
+    #[inline(always)]
+    fn pass(&mut self, ply: usize) {
+        let frame = self.frame(ply);
+        frame.context = Context::NONE;
+        frame.quiet_move = None;
+        self.positions[ply + 1] = self.positions[ply];
+        self.positions[ply + 1].pass();
+        self.table.prefetch(self.cpu, self.positions[ply + 1].key());
+        self.arrive(ply + 1, 0);
+    }
+
+    #[inline(always)]
+    fn arrive(&mut self, ply: usize, repetition_window: usize) {
+        let position = &self.positions[ply];
+        self.keys[draws::KEYS_BEFORE_ROOT + ply] = position.key();
+        self.frame(ply).repetition_window = repetition_window.min(position.reversible_plies() as usize);
+        self.variations[ply].clear();
+        self.nodes += 1;
+        if self.nodes >= self.next_poll {
+            self.poll();
+        }
+    }
+
+    /// Publishes this thread's counts, and looks at the clock and the signals.
+    #[cold]
+    #[inline(never)]
+    fn poll(&mut self) {
+        match self.job.check_in(self.thread, self.nodes, self.table_hits) {
+            Some(nodes) => self.next_poll = self.nodes + nodes,
+            None => self.aborted = true,
+        }
+    }
+
+    /// Passes on a score from further down, unless the search was stopped meanwhile.
+    #[inline(always)]
+    fn unless_aborted(&self, score: Score) -> Step<Score> {
+        if self.aborted { Break(Score::DRAW) } else { Continue(score) }
+    }
+
+    #[inline(always)]
+    fn extend_variation(&mut self, ply: usize, mv: G::Move) {
+        let (ours, deeper) = self.variations.split_at_mut(ply + 1);
+        ours[ply].clear();
+        ours[ply].push(mv);
+        ours[ply].extend(deeper[0].iter().copied());
+    }
+}
+
+/// Ends a node with `score` if `condition` holds.
+#[inline(always)]
+fn settle_if(condition: bool, score: Score) -> Step {
+    if condition { Break(score) } else { Continue(()) }
+}

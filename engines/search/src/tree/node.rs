@@ -1,0 +1,251 @@
+//! The main search: principal variation search, one node at a time.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use arrayvec::ArrayVec;
+use diarch_nnue::Cpu;
+
+use super::recall::Recalled;
+use super::{Depth, Search, Step};
+use crate::game::{Evaluator, Game, MoveKeys};
+use crate::history::Setting;
+use crate::picker::{Candidates, Picker};
+use crate::score::{Bound, Score};
+
+/// The question put to a node.
+#[derive(Clone, Copy)]
+pub(super) struct Query<M> {
+    pub ply: usize,
+    pub depth: Depth,
+    pub alpha: Score,
+    pub beta: Score,
+    /// Whether the node is expected to fail high.
+    pub cut_node: bool,
+    /// A move to leave out, while testing whether it is the only good one.
+    pub excluded: Option<M>,
+}
+
+impl<M> Query<M> {
+    #[inline(always)]
+    pub fn window(ply: usize, depth: Depth, alpha: Score, beta: Score) -> Self {
+        Self { ply, depth, alpha, beta, cut_node: false, excluded: None }
+    }
+
+    /// Asks only whether the score reaches `beta`.
+    #[inline(always)]
+    pub fn test(ply: usize, depth: Depth, beta: Score, cut_node: bool) -> Self {
+        Self { ply, depth, alpha: beta - 1, beta, cut_node, excluded: None }
+    }
+}
+
+/// All that a node knows, filled in step by step.
+pub(super) struct Node<G: Game> {
+    pub ply: usize,
+    pub depth: Depth,
+    pub alpha: Score,
+    pub beta: Score,
+    pub cut_node: bool,
+    pub excluded: Option<G::Move>,
+    pub forced: bool,
+    pub setting: Setting,
+
+    pub recalled: Option<Recalled>,
+    pub table_move: Option<G::Move>,
+    /// Whether the position is or has been on a principal variation.
+    pub was_pv: bool,
+
+    /// The network's score, in the form that the table keeps.
+    pub raw_evaluation: i16,
+    /// The corrected score. This and the next three mean nothing in a forced position.
+    pub evaluation: Score,
+    pub correction: i32,
+    /// The evaluation, or the table's score where that says more.
+    pub estimate: Score,
+    /// Whether the mover stands better than on its previous turn.
+    pub improving: bool,
+
+    /// Counts pruned moves too.
+    pub move_number: i32,
+    pub best_score: Score,
+    /// The last move that raised alpha.
+    pub best_move: Option<G::Move>,
+}
+
+/// The moves that were searched and found wanting.
+pub(super) struct Failures {
+    pub quiet: ArrayVec<MoveKeys, 32>,
+    pub noisy: ArrayVec<MoveKeys, 16>,
+}
+
+/// A move about to be searched.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate<M> {
+    pub mv: M,
+    pub keys: MoveKeys,
+    pub noisy: bool,
+    pub history: i32,
+}
+
+impl<G: Game> Node<G> {
+    #[inline(always)]
+    pub fn bound<const PV: bool>(&self) -> Bound {
+        match self.best_move {
+            _ if self.best_score >= self.beta => Bound::Lower,
+            Some(_) if PV => Bound::Exact,
+            _ => Bound::Upper,
+        }
+    }
+}
+
+impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
+    /// The score of the position at `query.ply`. `PV` nodes have an open window and keep a variation.
+    #[inline(always)]
+    pub(super) fn search<const PV: bool>(&mut self, query: Query<G::Move>) -> Step<Score> {
+        let score = if query.depth <= 0 {
+            self.quiesce::<PV>(query.ply, query.alpha, query.beta)
+        } else {
+            self.cpu.enter(
+                #[inline(always)]
+                || {
+                    let (Break(score) | Continue(score)) = self.node::<PV>(query);
+                    score
+                },
+            )
+        };
+        self.unless_aborted(score)
+    }
+
+    #[inline(always)]
+    fn node<const PV: bool>(&mut self, mut query: Query<G::Move>) -> Step<Score> {
+        self.stop_or_draw::<PV>(&mut query)?;
+        let node = &mut self.open::<PV>(query);
+        self.probe_table::<PV>(node)?;
+        self.probe_endgame(node)?;
+        self.evaluate(node);
+        self.survey_trend(node);
+        if self.selective && node.excluded.is_none() {
+            self.judge_last_move::<PV>(node);
+            if !PV && !node.forced {
+                self.razor(node)?;
+                self.reverse_futility(node)?;
+                self.null_move(node)?;
+                self.shallow_cut(node)?;
+                self.probcut(node)?;
+            }
+            self.reduce_unguided::<PV>(node);
+        }
+
+        let (mut picker, mut moves) = (Picker::new(node.table_move, true), Candidates::new());
+        let mut failures = Failures { quiet: ArrayVec::new(), noisy: ArrayVec::new() };
+        while let Some(mv) = picker.next(&mut moves, &self.positions[node.ply], self.history, &node.setting) {
+            if Some(mv) == node.excluded {
+                continue;
+            }
+            let candidate = self.consider(node, mv);
+            if self.prunes::<PV>(node, candidate, &mut picker) {
+                continue;
+            }
+            let extension = self.extension::<PV>(node, mv)?;
+            let score = self.search_move::<PV>(node, candidate, extension)?;
+            if !self.record::<PV>(node, mv, score) {
+                failures.note(candidate);
+            } else if score >= node.beta {
+                break;
+            }
+        }
+
+        self.end_if_no_moves(node)?;
+        self.learn(node, &failures);
+        self.soften_cutoff(node);
+        self.store::<PV>(node);
+        self.learn_evaluation_error::<PV>(node);
+        Continue(node.best_score)
+    }
+
+    #[inline(always)]
+    pub(super) fn open<const PV: bool>(&self, query: Query<G::Move>) -> Node<G> {
+        let Query { ply, depth, alpha, beta, cut_node, excluded } = query;
+        Node {
+            ply,
+            depth,
+            alpha,
+            beta,
+            cut_node,
+            excluded,
+            forced: self.positions[ply].is_forced(),
+            setting: self.setting(ply),
+            recalled: None,
+            table_move: None,
+            was_pv: PV,
+            raw_evaluation: crate::table::NO_EVALUATION,
+            evaluation: Score::DRAW,
+            correction: 0,
+            estimate: Score::DRAW,
+            improving: false,
+            move_number: 0,
+            best_score: -Score::INFINITE,
+            best_move: None,
+        }
+    }
+
+    /// Counts a move and looks up its record.
+    #[inline(always)]
+    pub(super) fn consider(&mut self, node: &mut Node<G>, mv: G::Move) -> Candidate<G::Move> {
+        node.move_number += 1;
+        self.frame(node.ply).move_number = node.move_number;
+        let (keys, noisy) = (self.positions[node.ply].move_keys(mv), G::is_noisy(mv));
+        let history = if noisy { self.history.noisy(keys) } else { self.history.quiet(&node.setting, keys) };
+        Candidate { mv, keys, noisy, history }
+    }
+
+    /// Takes note of a move's score, and says whether it raised alpha.
+    #[inline(always)]
+    pub(super) fn record<const PV: bool>(&mut self, node: &mut Node<G>, mv: G::Move, score: Score) -> bool {
+        node.best_score = node.best_score.max(score);
+        if score <= node.alpha {
+            return false;
+        }
+        node.best_move = Some(mv);
+        if PV {
+            self.extend_variation(node.ply, mv);
+        }
+        if score < node.beta {
+            node.alpha = score;
+        }
+        true
+    }
+
+    #[inline(always)]
+    pub(super) fn end_if_no_moves(&self, node: &Node<G>) -> Step {
+        if node.move_number > 0 {
+            Continue(())
+        } else if node.excluded.is_some() {
+            Break(node.alpha)
+        } else if self.positions[node.ply].loses_without_moves() {
+            Break(Score::loss_in(node.ply))
+        } else {
+            Break(Score::DRAW)
+        }
+    }
+
+    /// A shallow search that fails high by much has mostly been lucky.
+    #[inline(always)]
+    fn soften_cutoff(&self, node: &mut Node<G>) {
+        if self.selective && node.best_score > node.beta {
+            node.best_score = node.best_score.towards(node.beta, 256 / (node.depth + 1));
+        }
+    }
+}
+
+impl Failures {
+    /// Moves beyond the lists' room came too late to deserve blame.
+    #[inline(always)]
+    fn note<M>(&mut self, candidate: Candidate<M>) {
+        if candidate.noisy {
+            self.noisy.try_push(candidate.keys)
+        } else {
+            self.quiet.try_push(candidate.keys)
+        }
+        .ok();
+    }
+}

@@ -1,0 +1,170 @@
+//! Giving up on nodes and moves that are unlikely to matter. None of this is sound, so no step here
+//! may produce a win or a loss, or hide the only way out of one.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use diarch_nnue::Cpu;
+
+use super::node::{Candidate, Node, Query};
+use super::reduction::PLY;
+use super::{Search, Step, settle_if};
+use crate::game::{Evaluator, Game};
+use crate::history::Context;
+use crate::picker::{Candidates, Picker};
+use crate::score::Bound;
+
+/// From this depth a null move's cutoff is checked by a real search, in case of zugzwang.
+const VERIFIED_DEPTH: i32 = 14;
+
+impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
+    /// Razoring: far below alpha, only winning material can help, and quiescence will tell.
+    #[inline(always)]
+    pub(super) fn razor(&mut self, node: &Node<G>) -> Step {
+        let margin = self.tuning().razor_base + self.tuning().razor_per_depth * node.depth * node.depth;
+        if node.estimate + margin < node.alpha && !node.alpha.is_win() {
+            let score = self.search::<false>(Query::test(node.ply, 0, node.beta, false))?;
+            return settle_if(score <= node.alpha, score);
+        }
+        Continue(())
+    }
+
+    /// Reverse futility: far above beta, the few plies left will not bring the score down.
+    #[inline(always)]
+    pub(super) fn reverse_futility(&self, node: &Node<G>) -> Step {
+        let tuning = self.tuning();
+        let margin = tuning.reverse_futility_base + tuning.reverse_futility_margin * node.depth
+            - tuning.reverse_futility_improving * i32::from(node.improving)
+            + node.correction.abs() / 2;
+        let applies = !node.was_pv && node.depth <= tuning.reverse_futility_depth && !node.beta.is_loss();
+        settle_if(
+            applies && node.estimate - margin.max(0) >= node.beta,
+            node.estimate.towards(node.beta, 128),
+        )
+    }
+
+    /// Null move: if even passing holds beta, a real move will. Unsound in zugzwang.
+    #[inline(always)]
+    pub(super) fn null_move(&mut self, node: &Node<G>) -> Step {
+        let (ply, tuning) = (node.ply, self.tuning());
+        let promising = node.cut_node
+            && node.estimate >= node.beta
+            && node.evaluation >= node.beta + tuning.null_margin - tuning.null_margin_per_depth * node.depth;
+        let allowed = self.positions[ply].can_pass()
+            && ply >= self.passing_from
+            && self.frame_before(ply, 1).context != Context::NONE;
+        if !allowed || !promising || node.depth < 3 || node.beta.is_loss() {
+            return Continue(());
+        }
+        let surplus = ((node.estimate - node.beta) / tuning.null_surplus).min(3);
+        let depth = node.depth - tuning.null_reduction - node.depth / 3 - surplus;
+        self.pass(ply);
+        let score = -self.search::<false>(Query::test(ply + 1, depth, -node.alpha, false))?;
+        if score < node.beta || score.is_win() {
+            return settle_if(score >= node.beta, node.beta);
+        }
+        if node.depth < VERIFIED_DEPTH || self.passing_from > 0 {
+            return Break(score);
+        }
+        self.passing_from = ply + 1 + (3 * depth / 4).max(0) as usize;
+        let verified = self.search::<false>(Query::test(ply, depth, node.beta, false));
+        self.passing_from = 0;
+        settle_if(verified? >= node.beta, score)
+    }
+
+    /// Shallow cut, for games without a null move: a much shallower search that clears beta by a
+    /// margin stands in for the deep one.
+    #[inline(always)]
+    pub(super) fn shallow_cut(&mut self, node: &Node<G>) -> Step {
+        if node.depth < self.tuning().shallow_cut_depth
+            || node.beta.is_decisive()
+            || node.estimate < node.beta
+        {
+            return Continue(());
+        }
+        let margin = self.tuning().shallow_cut_margin * node.depth;
+        let query = Query::test(node.ply, node.depth * 2 / 5, node.beta + margin, node.cut_node);
+        let score = self.search::<false>(query)?;
+        settle_if(score >= query.beta, if score.is_win() { score } else { score - margin })
+    }
+
+    /// ProbCut: a capture that clears beta by a margin at a lower depth would clear it at this one.
+    #[inline(always)]
+    pub(super) fn probcut(&mut self, node: &Node<G>) -> Step {
+        let (ply, depth) = (node.ply, node.depth - 4);
+        let target = node.beta + self.tuning().probcut_margin - 55 * i32::from(node.improving);
+        let known_to_fail = node.recalled.is_some_and(|recalled| recalled.score < target);
+        if node.depth < self.tuning().probcut_depth || node.beta.is_decisive() || known_to_fail {
+            return Continue(());
+        }
+        let (mut picker, mut moves) = (Picker::new(node.table_move, false), Candidates::new());
+        while let Some(mv) = picker.next(&mut moves, &self.positions[ply], self.history, &node.setting) {
+            if !self.positions[ply].exchange_at_least(mv, (target - node.evaluation) * 3 / 4) {
+                continue;
+            }
+            self.play(ply, mv);
+            let mut score = -self.search::<false>(Query::test(ply + 1, 0, -target + 1, false))?;
+            if score >= target && depth > 0 {
+                score = -self.search::<false>(Query::test(ply + 1, depth, -target + 1, !node.cut_node))?;
+            }
+            if score >= target {
+                self.write(node, Some(mv), score, depth + 1, Some(Bound::Lower));
+                return Break(if score.is_win() { score } else { score - (target - node.beta) });
+            }
+        }
+        Continue(())
+    }
+
+    /// Whether to skip a move. Nothing is skipped until some move has escaped a loss.
+    #[inline(always)]
+    pub(super) fn prunes<const PV: bool>(
+        &self,
+        node: &Node<G>,
+        candidate: Candidate<G::Move>,
+        picker: &mut Picker<G>,
+    ) -> bool {
+        if !self.selective || node.best_score.is_loss() {
+            return false;
+        }
+        let (position, tuning) = (&self.positions[node.ply], self.tuning());
+        let depth = (node.depth - 1 - self.usual_reduction(node, candidate) / PLY).max(0);
+        let margin = if candidate.noisy {
+            if self.is_futile_capture(node, candidate, depth) {
+                return true;
+            }
+            tuning.noisy_exchange_margin * node.depth + candidate.history / 64
+        } else {
+            let futile = self.is_futile(node, depth) && !position.is_forcing(candidate.mv);
+            if futile || self.is_late(node) {
+                picker.skip_quiet();
+            }
+            if futile || candidate.history < -tuning.history_pruning_margin * node.depth {
+                return true;
+            }
+            tuning.quiet_exchange_margin * depth * depth
+        };
+        !position.exchange_at_least(candidate.mv, -margin.max(0))
+    }
+
+    /// Late move pruning: after this many moves, the remaining quiet ones hardly ever help.
+    #[inline(always)]
+    fn is_late(&self, node: &Node<G>) -> bool {
+        let count = self.tuning().late_move_base + node.depth * node.depth;
+        node.move_number >= if node.improving || node.evaluation >= node.beta { count } else { count / 2 }
+    }
+
+    /// Futility: a quiet move cannot make up this much in the plies that it would get.
+    #[inline(always)]
+    fn is_futile(&self, node: &Node<G>, depth: i32) -> bool {
+        let tuning = self.tuning();
+        let hope = node.evaluation + tuning.futility_base + tuning.futility_per_depth * depth;
+        !node.forced && depth <= tuning.futility_depth && hope <= node.alpha
+    }
+
+    #[inline(always)]
+    fn is_futile_capture(&self, node: &Node<G>, candidate: Candidate<G::Move>, depth: i32) -> bool {
+        let position = &self.positions[node.ply];
+        let margin = self.tuning().noisy_futility_margin * (depth + 1) + candidate.history / 16;
+        let hope = node.evaluation + 2 * position.gain(candidate.mv) + margin;
+        !node.forced && depth < 6 && hope <= node.alpha && !position.is_forcing(candidate.mv)
+    }
+}

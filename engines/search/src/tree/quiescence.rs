@@ -1,0 +1,101 @@
+//! Beyond the horizon: play on until the position is calm enough to evaluate.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use diarch_nnue::Cpu;
+
+use super::node::{Node, Query};
+use super::{Search, Step};
+use crate::game::{Evaluator, Game};
+use crate::picker::{Candidates, Picker};
+use crate::score::{Bound, Score};
+
+/// Where the mover may stand pat, only so many of its best moves are tried.
+const MOVES_TRIED: i32 = 3;
+
+impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
+    #[inline(always)]
+    pub(super) fn quiesce<const PV: bool>(&mut self, ply: usize, alpha: Score, beta: Score) -> Score {
+        self.cpu.enter(
+            #[inline(always)]
+            || {
+                let (Break(score) | Continue(score)) =
+                    self.horizon_node::<PV>(Query::window(ply, 0, alpha, beta));
+                score
+            },
+        )
+    }
+
+    /// Tries the noisy moves, or every move in a forced position.
+    #[inline(always)]
+    fn horizon_node<const PV: bool>(&mut self, mut query: Query<G::Move>) -> Step<Score> {
+        self.stop_or_draw::<PV>(&mut query)?;
+        let node = &mut self.open::<PV>(query);
+        self.probe_table::<PV>(node)?;
+        self.probe_endgame(node)?;
+        self.evaluate(node);
+        self.stand_pat(node)?;
+
+        let (mut picker, mut moves) = (Picker::new(node.table_move, node.forced), Candidates::new());
+        while let Some(mv) = picker.next(&mut moves, &self.positions[node.ply], self.history, &node.setting) {
+            node.move_number += 1;
+            if self.selective && !node.best_score.is_loss() && self.is_idle(node, mv) {
+                continue;
+            }
+            self.play(node.ply, mv);
+            let score = -self.quiesce::<PV>(node.ply + 1, -node.beta, -node.alpha);
+            if self.record::<PV>(node, mv, self.unless_aborted(score)?) && score >= node.beta {
+                break;
+            }
+            if self.selective && !node.best_score.is_loss() {
+                picker.skip_quiet();
+            }
+        }
+
+        if node.forced {
+            self.end_if_no_moves(node)?;
+        }
+        if self.selective && node.best_score > node.beta {
+            node.best_score = node.best_score.towards(node.beta, 128);
+        }
+        self.store::<false>(node);
+        Continue(node.best_score)
+    }
+
+    /// Unless forced, the mover can decline every exchange and keep the evaluation.
+    #[inline(always)]
+    fn stand_pat(&self, node: &mut Node<G>) -> Step {
+        if node.forced {
+            return Continue(());
+        }
+        node.best_score = node.estimate;
+        node.alpha = node.alpha.max(node.estimate);
+        if node.estimate < node.beta {
+            return Continue(());
+        }
+        if !self.selective {
+            return Break(node.estimate);
+        }
+        let score = node.estimate.towards(node.beta, 128);
+        if node.recalled.is_none() {
+            self.write(node, None, score, 0, Some(Bound::Lower));
+        }
+        Break(score)
+    }
+
+    /// Whether a move comes too late, wins too little or loses the exchange.
+    #[inline(always)]
+    fn is_idle(&self, node: &Node<G>, mv: G::Move) -> bool {
+        let (position, tuning) = (&self.positions[node.ply], self.tuning());
+        let mut needed = -tuning.quiescence_exchange;
+        if !node.forced && !position.is_forcing(mv) {
+            if node.move_number > MOVES_TRIED {
+                return true;
+            }
+            if node.evaluation + tuning.quiescence_futility <= node.alpha {
+                needed = ((node.alpha - node.evaluation - tuning.quiescence_futility) / 3).max(1);
+            }
+        }
+        !position.exchange_at_least(mv, needed)
+    }
+}

@@ -1,0 +1,153 @@
+//! Searching one move: with a null window where possible, and less deep the less it promises.
+
+use std::ops::ControlFlow::Continue;
+
+use diarch_nnue::Cpu;
+
+use super::node::{Candidate, Node, Query};
+use super::{Depth, Search, Step};
+use crate::game::{Evaluator, Game};
+use crate::score::Score;
+
+/// Reductions are added up in this many parts of a ply.
+pub(super) const PLY: i32 = 1024;
+
+/// Binary logarithms in 64ths. They are worked out in integers, so that every machine searches alike.
+static LOG2: [i16; 64] = {
+    let mut table = [0; 64];
+    let mut number = 1_u64;
+    while number < 64 {
+        // Each squaring of the mantissa gives one more bit.
+        let mut log = number.ilog2() as i16;
+        let mut mantissa = number << 16 >> log;
+        let mut bit = 0;
+        while bit < 6 {
+            mantissa = (mantissa * mantissa) >> 16;
+            let carry = mantissa >> 17;
+            log = 2 * log + carry as i16;
+            mantissa >>= carry;
+            bit += 1;
+        }
+        table[number as usize] = log;
+        number += 1;
+    }
+    table
+};
+
+#[inline(always)]
+fn log2(number: i32) -> i32 {
+    LOG2[number.clamp(1, 63) as usize].into()
+}
+
+impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
+    /// Internal iterative reduction: a node that should have a best move but recalls none was not
+    /// important before, and is costly to search unordered.
+    #[inline(always)]
+    pub(super) fn reduce_unguided<const PV: bool>(&self, node: &mut Node<G>) {
+        if (PV || node.cut_node) && node.table_move.is_none() && node.depth >= self.tuning().unguided_depth {
+            node.depth -= 1;
+        }
+    }
+
+    /// Principal variation search: every move but the first has to prove itself against a null
+    /// window, at a reduced depth first, before it is searched in full.
+    #[inline(always)]
+    pub(super) fn search_move<const PV: bool>(
+        &mut self,
+        node: &Node<G>,
+        candidate: Candidate<G::Move>,
+        extension: Depth,
+    ) -> Step<Score> {
+        let (ply, child) = (node.ply, node.ply + 1);
+        let earlier = self.frame_before(ply, 1).multiple_extensions;
+        self.frame(ply).multiple_extensions = earlier + i32::from(extension > 1);
+        self.play(ply, candidate.mv);
+
+        let mut depth = node.depth - 1 + extension;
+        let mut score = Score::INFINITE;
+        if self.selective && node.depth >= 2 && node.move_number > 1 + i32::from(ply == 0) {
+            score = self.search_reduced::<PV>(node, candidate, &mut depth)?;
+        } else if !PV || node.move_number > 1 {
+            score = -self.search::<false>(Query::test(child, depth, -node.alpha, !node.cut_node))?;
+        }
+        if PV && score > node.alpha {
+            // A known best move is not left to quiescence, which would cut a forced win's line short.
+            let follows_win = node.recalled.is_some_and(|known| known.score.is_decisive() && known.depth > 0);
+            if self.selective && follows_win && Some(candidate.mv) == node.table_move {
+                depth = depth.max(1);
+            }
+            score = -self.search::<true>(Query::window(child, depth, -node.beta, -node.alpha))?;
+        }
+        Continue(score)
+    }
+
+    /// Late move reductions. A move that beats alpha all the same is searched again, a ply deeper
+    /// or shallower than usual according to its margin.
+    #[inline(always)]
+    fn search_reduced<const PV: bool>(
+        &mut self,
+        node: &Node<G>,
+        candidate: Candidate<G::Move>,
+        depth: &mut Depth,
+    ) -> Step<Score> {
+        let child = node.ply + 1;
+        let reduction =
+            self.usual_reduction(node, candidate) + self.reduction_by_prospects::<PV>(node, candidate);
+        let reduced = (*depth - reduction / PLY).clamp(1, *depth + Depth::from(PV || node.cut_node));
+        self.frame(node.ply).reduction = *depth - reduced;
+        let score = self.search::<false>(Query::test(child, reduced, -node.alpha, true));
+        self.frame(node.ply).reduction = 0;
+        let mut score = -score?;
+        if score <= node.alpha {
+            return Continue(score);
+        }
+        if node.ply > 0 {
+            *depth += Depth::from(score > node.best_score + self.tuning().deeper_margin + 2 * *depth);
+            *depth -= Depth::from(score < node.best_score + 9);
+        }
+        if *depth > reduced {
+            score = -self.search::<false>(Query::test(child, *depth, -node.alpha, !node.cut_node))?;
+            self.learn_from_second_look(node, candidate, score);
+        }
+        Continue(score)
+    }
+
+    /// The part of a reduction that the move's place and record decide; pruning goes by it too.
+    #[inline(always)]
+    pub(super) fn usual_reduction(&self, node: &Node<G>, candidate: Candidate<G::Move>) -> i32 {
+        let tuning = self.tuning();
+        tuning.reduction_base
+            + log2(node.depth) * log2(node.move_number) * tuning.reduction_growth / (64 * 64)
+            - tuning.reduction_noisy * i32::from(candidate.noisy)
+            - tuning.reduction_history * candidate.history / 16_384
+            + tuning.reduction_not_improving * i32::from(!node.improving)
+    }
+
+    /// The part that the node decides. The move has been played.
+    #[inline(always)]
+    fn reduction_by_prospects<const PV: bool>(&self, node: &Node<G>, candidate: Candidate<G::Move>) -> i32 {
+        let (tuning, child) = (self.tuning(), node.ply + 1);
+        let noisy_rival = !candidate.noisy && node.table_move.is_some_and(G::is_noisy);
+        let well_known = node.was_pv && node.recalled.is_some_and(|known| known.depth >= node.depth);
+        tuning.reduction_cut_node * i32::from(node.cut_node)
+            + tuning.reduction_noisy_rival * i32::from(noisy_rival)
+            + tuning.reduction_refuted * i32::from(self.frame_before(child, 0).cutoffs > 2)
+            - tuning.reduction_was_pv * (2 * i32::from(node.was_pv) + i32::from(well_known)) / 2
+            - tuning.reduction_pv * i32::from(PV)
+            - tuning.reduction_forcing * i32::from(self.positions[child].is_forced())
+            - tuning.reduction_correction * node.correction.abs()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn integer_logarithms_match_the_real_ones() {
+        for number in 1..64 {
+            assert!(
+                (f64::from(super::log2(number)) - 64.0 * f64::from(number).log2()).abs() <= 1.0,
+                "{number}"
+            );
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Every number that shapes the search, declared once.
+//!
+//! Margins are in the network's units, reductions in 1,024ths of a ply, and shares in 256ths.
+//! A game overrides the defaults in [`crate::Game::TUNING`]. A technique is off when its depth is
+//! out of reach.
+
+use std::ops::RangeInclusive;
+
+/// One row of [`Tuning`], for tools that treat them all alike.
+pub struct Tunable {
+    pub name: &'static str,
+    pub range: RangeInclusive<i32>,
+    /// A change that is large enough to measure.
+    pub step: i32,
+    pub field: fn(&mut Tuning) -> &mut i32,
+}
+
+macro_rules! tunables {
+    ($($(#[$doc:meta])+ $name:ident = $default:literal in $range:expr, step $step:literal;)+) => {
+        #[derive(Clone, Copy, Debug)]
+        pub struct Tuning {
+            $($(#[$doc])+ pub $name: i32,)+
+        }
+
+        impl Tuning {
+            pub const DEFAULT: Self = Self { $($name: $default,)+ };
+
+            pub const TUNABLES: &[Tunable] = &[
+                $(Tunable { name: stringify!($name), range: $range, step: $step, field: |all| &mut all.$name },)+
+            ];
+        }
+    };
+}
+
+tunables! {
+    /// Half the first aspiration window.
+    aspiration_window = 16 in 4..=200, step 3;
+    /// The evaluation would reach zero after this many reversible plies.
+    fade_plies = 220 in 110..=2000, step 20;
+    /// How much of each correction table's entry is applied, in 1,024ths.
+    correction_weight = 72 in 0..=256, step 10;
+
+    /// Razoring: how far below alpha the evaluation must be.
+    razor_base = 420 in 0..=30_000, step 40;
+    /// Razoring: and for each ply, squared.
+    razor_per_depth = 280 in 0..=2000, step 30;
+    /// Reverse futility: the greatest depth.
+    reverse_futility_depth = 11 in 0..=20, step 1;
+    /// Reverse futility: the margin for each ply.
+    reverse_futility_margin = 92 in 10..=600, step 8;
+    /// Reverse futility: how much less when the evaluation is improving.
+    reverse_futility_improving = 85 in 0..=400, step 10;
+    /// Reverse futility: the margin at any depth.
+    reverse_futility_base = 20 in 0..=1000, step 10;
+    /// Null move: how far above beta the evaluation must be at depth 0.
+    null_margin = 190 in 0..=600, step 20;
+    /// Null move: how much less for each ply.
+    null_margin_per_depth = 22 in 0..=80, step 3;
+    /// Null move: the reduction in plies, before a third of the depth is added.
+    null_reduction = 5 in 2..=8, step 1;
+    /// Null move: this much above beta is worth a further ply.
+    null_surplus = 240 in 50..=800, step 25;
+    /// Shallow cut: the least depth.
+    shallow_cut_depth = 255 in 2..=255, step 1;
+    /// Shallow cut: the margin for each ply.
+    shallow_cut_margin = 30 in 0..=200, step 4;
+    /// ProbCut: the least depth.
+    probcut_depth = 5 in 4..=255, step 1;
+    /// ProbCut: how far above beta a capture must score.
+    probcut_margin = 230 in 50..=800, step 20;
+    /// Internal iterative reduction: the least depth.
+    unguided_depth = 4 in 2..=255, step 1;
+    /// Hindsight: a rise of the evaluation by this much over the last move costs a reduced node a ply.
+    hindsight_margin = 130 in 0..=30_000, step 15;
+
+    /// Late move pruning: the moves that are always tried.
+    late_move_base = 3 in 1..=100, step 1;
+    /// Futility: the greatest depth, after reduction.
+    futility_depth = 9 in -1..=20, step 1;
+    /// Futility: what a quiet move may gain at any depth.
+    futility_base = 150 in 0..=2000, step 15;
+    /// Futility: and for each ply.
+    futility_per_depth = 125 in 10..=800, step 12;
+    /// Futility: what a capture may gain beyond its victim, for each ply and one more.
+    noisy_futility_margin = 260 in 50..=1000, step 25;
+    /// History pruning: how bad a quiet move's record must be for each ply.
+    history_pruning_margin = 4500 in 500..=60_000, step 400;
+    /// Exchange pruning: what a quiet move may lose for each ply, squared.
+    quiet_exchange_margin = 22 in 0..=100, step 3;
+    /// Exchange pruning: what a noisy move may lose for each ply.
+    noisy_exchange_margin = 105 in 0..=400, step 10;
+    /// Quiescence: what a capture may gain beyond its victim.
+    quiescence_futility = 220 in 0..=1000, step 20;
+    /// Quiescence: what a capture may lose.
+    quiescence_exchange = 50 in 0..=300, step 12;
+
+    /// Singular extension: the least depth.
+    singular_depth = 6 in 4..=255, step 1;
+    /// Singular extension: how far the other moves must fall short for each ply, in 16ths.
+    singular_margin = 16 in 4..=160, step 2;
+    /// Singular extension: this much further extends by two plies.
+    double_margin = 14 in 0..=1000, step 4;
+    /// Singular extension: and a quiet move by three.
+    triple_margin = 95 in 0..=2000, step 12;
+    /// The plies added when a forced position has one move.
+    single_reply_extension = 0 in 0..=1, step 1;
+
+    /// Reduction: for every late move.
+    reduction_base = 900 in -1024..=2500, step 90;
+    /// Reduction: times the binary logarithms of depth and move number.
+    reduction_growth = 205 in 50..=500, step 14;
+    /// Reduction: less for a noisy move.
+    reduction_noisy = 1100 in 0..=3000, step 120;
+    /// Reduction: less for each 16,384 of history.
+    reduction_history = 1750 in 0..=5000, step 160;
+    /// Reduction: more where a cutoff is expected.
+    reduction_cut_node = 1750 in 0..=3500, step 160;
+    /// Reduction: more for a quiet move when the table's move is noisy.
+    reduction_noisy_rival = 950 in 0..=2500, step 120;
+    /// Reduction: more when the evaluation is not improving.
+    reduction_not_improving = 650 in 0..=2000, step 100;
+    /// Reduction: less in a position that has been on a principal variation.
+    reduction_was_pv = 1050 in 0..=2500, step 120;
+    /// Reduction: less again on the present one.
+    reduction_pv = 650 in 0..=2500, step 120;
+    /// Reduction: less for a move that forces the reply.
+    reduction_forcing = 900 in 0..=2500, step 120;
+    /// Reduction: more when the moves before were refuted easily.
+    reduction_refuted = 850 in 0..=2000, step 100;
+    /// Reduction: less for each unit by which the evaluation was corrected.
+    reduction_correction = 6 in 0..=24, step 1;
+    /// A reduced move that beats the best by this much is searched a ply deeper than usual.
+    deeper_margin = 48 in 0..=400, step 6;
+
+    /// History: the reward for each ply.
+    bonus_per_depth = 230 in 30..=600, step 22;
+    /// History: the greatest reward.
+    bonus_limit = 2100 in 500..=5000, step 200;
+    /// History: the penalty for each ply.
+    penalty_per_depth = 290 in 30..=900, step 28;
+    /// History: the greatest penalty.
+    penalty_limit = 1800 in 500..=5000, step 200;
+    /// History: a quiet move's reward for each unit that the evaluation rose with it.
+    evaluation_bonus = 7 in 0..=24, step 1;
+
+    /// Time: the clock is spread over this many moves.
+    time_horizon = 21 in 8..=60, step 2;
+    /// Time: the share of a move's allowance after which no iteration starts, before it is scaled.
+    time_soft_share = 175 in 60..=400, step 12;
+    /// Time: the scale if the best move took no nodes at all.
+    time_effort_base = 590 in 500..=900, step 25;
+    /// Time: how much less if it took them all.
+    time_effort_slope = 410 in 0..=480, step 20;
+    /// Time: the scale when the best move has just changed.
+    time_unsettled = 350 in 256..=640, step 18;
+    /// Time: a fall of the score by this much doubles the time.
+    time_fall = 130 in 30..=1000, step 15;
+}
