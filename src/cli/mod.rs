@@ -1,8 +1,10 @@
 //! The subcommands and what they print.
 
+mod endgame;
+
 use std::process::ExitCode;
 
-use clap::{Parser, ValueEnum};
+use clap::{Parser, Subcommand, ValueEnum};
 
 /// The exit status for bad input or usage.
 const BAD_INPUT: u8 = 2;
@@ -10,7 +12,17 @@ const BAD_INPUT: u8 = 2;
 /// A chess and English checkers engine. With no command it speaks UCI.
 #[derive(Parser)]
 #[command(version)]
-struct Arguments {}
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Build or probe the endgame databases of checkers
+    #[command(subcommand)]
+    Endgame(endgame::Command),
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 enum GameName {
@@ -20,6 +32,12 @@ enum GameName {
 
 pub fn run() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("DIARCH_LOG", "warn")).init();
-    Arguments::parse();
-    ExitCode::from(BAD_INPUT)
+    let outcome = match Arguments::parse().command {
+        Some(Command::Endgame(command)) => endgame::run(command),
+        None => Ok(ExitCode::from(BAD_INPUT)),
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::from(BAD_INPUT)
+    })
 }

@@ -3,6 +3,7 @@
 //! This crate is an internal part of diarch and offers no stable API.
 
 mod board;
+pub mod endgame;
 mod fen;
 mod movegen;
 mod moves;

@@ -73,11 +73,13 @@ impl Position {
         });
     }
 
+    /// How many steps start from the squares of `from`.
     #[inline(always)]
-    pub(crate) fn count_steps(&self) -> usize {
+    pub(crate) fn count_steps(&self, from: u32) -> usize {
         let mut count = 0;
         each_direction!(direction => {
-            count += (direction.step(self.movers(self.side, direction)) & !self.occupied()).count_ones();
+            let targets = direction.step(self.movers(self.side, direction) & from);
+            count += (targets & !self.occupied()).count_ones();
         });
         count as usize
     }

@@ -163,7 +163,7 @@ impl Rules for Position {
     #[inline(always)]
     fn count_moves(&self) -> usize {
         match self.count_jumps() {
-            0 => self.count_steps(),
+            0 => self.count_steps(self.ours),
             jumps => jumps,
         }
     }

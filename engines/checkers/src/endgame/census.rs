@@ -1,0 +1,119 @@
+//! Tests that go through every position of the built-in databases.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::databases::BUILT_IN;
+use super::file::{Kind, Table};
+use super::value::Lookup;
+use super::{Databases, Slice, Value, Verdict, build, distances};
+use crate::board::BLACK;
+use crate::position::Position;
+
+fn unpack(table: &Table) -> Vec<u8> {
+    let block = |number| match table.kind {
+        Kind::Values => table.block(number).unwrap().to_vec(),
+        Kind::Distances => distances::decode(table.block(number).unwrap()).unwrap(),
+    };
+    (0..table.block_count()).flat_map(block).collect()
+}
+
+/// The built-in distance files, unpacked once and for all.
+struct Unpacked(HashMap<Slice, Vec<u8>>);
+
+impl Lookup for Unpacked {
+    fn stored_value(&self, position: &Position) -> Option<Value> {
+        Some(self.verdict(position).value)
+    }
+}
+
+#[derive(Debug, Default, PartialEq)]
+struct Census {
+    /// Wins, losses and draws.
+    all: [u64; 3],
+    quiet: [u64; 3],
+    longest_conversion: u64,
+}
+
+impl Unpacked {
+    fn verdict(&self, position: &Position) -> Verdict {
+        if position.can_capture(position.side) {
+            return Verdict::by_conversion(self.value_of_capture(position).unwrap());
+        }
+        let slice = Slice::of(position);
+        Verdict::from_code(self.0[&slice][slice.index(position) as usize])
+    }
+
+    fn census(&self, slice: Slice) -> Census {
+        let column = |value| [1, 2, 0][value as usize];
+        let (databases, mut census) = (Databases::built_in(), Census::default());
+        for position in slice.positions() {
+            let verdict = self.verdict(&position);
+            census.all[column(verdict.value)] += 1;
+            census.longest_conversion = census.longest_conversion.max(verdict.plies.into());
+            if !position.can_capture(BLACK) && !position.can_capture(!BLACK) {
+                assert_eq!(databases.quiet_value(&position), Some(verdict.value), "{position:?}");
+                census.quiet[column(verdict.value)] += 1;
+            }
+        }
+        census
+    }
+}
+
+fn take_census() -> HashMap<Slice, Census> {
+    let tables = Table::split(BUILT_IN).filter(|table| table.kind == Kind::Distances);
+    let unpacked = Unpacked(tables.map(|table| (table.slice, unpack(&table))).collect());
+    Slice::up_to(4).into_par_iter().map(|slice| (slice, unpacked.census(slice))).collect()
+}
+
+#[test]
+fn totals_match_an_independent_analysis() {
+    let census = take_census();
+    let totals = |pieces| {
+        let slices = || census.iter().filter(|(slice, _)| slice.pieces() == pieces);
+        [0, 1, 2].map(|column| slices().map(|(_, census)| census.all[column]).sum::<u64>())
+    };
+    assert_eq!(totals(2), [716, 402, 2_370]);
+    assert_eq!(totals(3), [100_250, 87_305, 8_477]);
+    assert_eq!(totals(4), [2_574_304, 1_917_090, 1_717_922]);
+
+    // These figures are published.
+    let kings = |ours, theirs| &census[&Slice::from_counts([0, ours, 0, theirs]).unwrap()];
+    assert_eq!(kings(1, 1).all, [230, 108, 654]);
+    assert_eq!([kings(1, 2), kings(1, 3), kings(2, 2)].map(|census| census.longest_conversion), [34, 13, 19]);
+}
+
+#[test]
+#[ignore = "needs DIARCH_DATA to name the folder of test data"]
+fn every_slice_matches_the_reference_table() {
+    let path = Path::new(&std::env::var_os("DIARCH_DATA").unwrap()).join("checkers/wld_slices_2to4.tsv");
+    let read_row = |row: &str| {
+        let cells: Vec<_> = row.split('\t').collect();
+        let cell = |column: usize| cells[column].parse::<u64>().unwrap();
+        let slice = Slice::from_counts([1, 2, 3, 4].map(|column| cell(column) as u8)).unwrap();
+        (
+            slice,
+            Census { all: [6, 7, 8].map(cell), quiet: [9, 10, 11].map(cell), longest_conversion: cell(14) },
+        )
+    };
+    let expected: HashMap<_, _> =
+        std::fs::read_to_string(path).unwrap().lines().skip(1).map(read_row).collect();
+    for (slice, census) in take_census() {
+        assert_eq!(census, expected[&slice], "{slice}");
+    }
+    assert_eq!(expected.len(), Slice::up_to(4).len());
+}
+
+#[test]
+fn a_fresh_build_gives_the_built_in_tables() {
+    let folder = tempfile::tempdir().unwrap();
+    build(folder.path(), 4, &|_| ()).unwrap();
+    assert_eq!(Table::split(BUILT_IN).count(), 2 * 41);
+    for built_in in Table::split(BUILT_IN) {
+        let name = built_in.kind.file_name(built_in.slice);
+        let fresh = Table::open(&folder.path().join(&name)).unwrap();
+        assert!(unpack(&fresh) == unpack(&built_in.verified().unwrap()), "{name}");
+    }
+}

@@ -1,0 +1,206 @@
+//! The container that both kinds of table share. `docs/endgame.md` gives its layout.
+
+use std::fs::File;
+use std::io;
+use std::ops::Deref;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use memmap2::Mmap;
+
+use super::slice::Slice;
+use super::{distances, runs};
+
+const MAGIC: &[u8; 8] = b"DIARCHDB";
+const VERSION: u8 = 1;
+const HEADER_LENGTH: usize = 22;
+const WORD: usize = size_of::<u32>();
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Values = b'W' as isize,
+    Distances = b'D' as isize,
+}
+
+impl Kind {
+    pub const BOTH: [Self; 2] = [Self::Values, Self::Distances];
+
+    pub const fn extension(self) -> &'static str {
+        match self {
+            Self::Values => "wld",
+            Self::Distances => "dtc",
+        }
+    }
+
+    pub fn file_name(self, slice: Slice) -> String {
+        format!("{slice}.{}", self.extension())
+    }
+
+    fn block_count(self, slice: Slice) -> usize {
+        let positions_per_block = match self {
+            Self::Values => runs::POSITIONS_PER_BLOCK,
+            Self::Distances => distances::POSITIONS_PER_BLOCK,
+        };
+        slice.index_length().div_ceil(positions_per_block as u64) as usize
+    }
+}
+
+/// Why a file is not used.
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("{0}")]
+    Unreadable(#[from] io::Error),
+    #[error("not a diarch database")]
+    NotOurs,
+    #[error("a database of another program, such as KingsRow or Cake, which diarch cannot read")]
+    Foreign,
+    #[error("format version {0} needs a newer diarch")]
+    NewerVersion(u8),
+    #[error("truncated")]
+    Truncated,
+    #[error("corrupt")]
+    Corrupt,
+    #[error("its contents are those of {0}")]
+    Misnamed(String),
+}
+
+enum Bytes {
+    Embedded(&'static [u8]),
+    Mapped(Mmap),
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Embedded(bytes) => bytes,
+            Self::Mapped(map) => map,
+        }
+    }
+}
+
+struct Header {
+    kind: Kind,
+    slice: Slice,
+    file_length: u64,
+}
+
+impl Header {
+    fn parse(bytes: &[u8]) -> Result<Self, Fault> {
+        if !bytes.iter().zip(MAGIC).all(|(byte, expected)| byte == expected) {
+            return Err(Fault::NotOurs);
+        }
+        let header: &[u8; HEADER_LENGTH] = bytes.first_chunk().ok_or(Fault::Truncated)?;
+        let [_, _, _, _, _, _, _, _, version, kind, a, b, c, d, file_length @ ..] = *header;
+        if version > VERSION {
+            return Err(Fault::NewerVersion(version));
+        }
+        Ok(Self {
+            kind: Kind::BOTH.into_iter().find(|&known| known as u8 == kind).ok_or(Fault::Corrupt)?,
+            slice: Slice::from_counts([a, b, c, d]).ok_or(Fault::Corrupt)?,
+            file_length: u64::from_le_bytes(file_length),
+        })
+    }
+}
+
+/// One slice's values or distances, of the right length but not yet known to be intact.
+pub struct Table {
+    pub kind: Kind,
+    pub slice: Slice,
+    bytes: Bytes,
+    is_intact: OnceLock<bool>,
+}
+
+impl Table {
+    pub fn open(path: &Path) -> Result<Self, Fault> {
+        let table = Self::new(Bytes::Mapped(map(path)?))?;
+        let name = table.kind.file_name(table.slice);
+        if path.file_name().is_some_and(|actual| actual.eq_ignore_ascii_case(&name)) {
+            Ok(table)
+        } else {
+            Err(Fault::Misnamed(name))
+        }
+    }
+
+    /// The tables in files that were joined end to end.
+    pub fn split(mut bytes: &'static [u8]) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let file = bytes.split_off(..Header::parse(bytes).ok()?.file_length as usize)?;
+            Self::new(Bytes::Embedded(file)).ok()
+        })
+    }
+
+    fn new(bytes: Bytes) -> Result<Self, Fault> {
+        let Header { kind, slice, file_length } = Header::parse(&bytes)?;
+        if (bytes.len() as u64) < file_length {
+            Err(Fault::Truncated)
+        } else if bytes.len() as u64 > file_length {
+            Err(Fault::Corrupt)
+        } else {
+            Ok(Self { kind, slice, bytes, is_intact: OnceLock::new() })
+        }
+    }
+
+    /// Reads the whole file to test its checksum, the first time that it is asked. `on_fault` runs at most
+    /// that once.
+    pub fn is_intact(&self, on_fault: impl FnOnce()) -> bool {
+        *self.is_intact.get_or_init(|| {
+            let matches = |(body, sum): (_, &[u8; WORD])| crc32fast::hash(body) == u32::from_le_bytes(*sum);
+            let is_intact = self.bytes.split_last_chunk().is_some_and(matches);
+            if !is_intact {
+                on_fault();
+            }
+            is_intact
+        })
+    }
+
+    pub fn verified(self) -> Result<Self, Fault> {
+        if self.is_intact(|| ()) { Ok(self) } else { Err(Fault::Corrupt) }
+    }
+
+    pub fn block_count(&self) -> usize {
+        self.kind.block_count(self.slice)
+    }
+
+    #[inline(always)]
+    pub fn block(&self, number: usize) -> Option<&[u8]> {
+        let offset = |number: usize| {
+            let word = self.bytes.get(HEADER_LENGTH + WORD * number..)?.first_chunk()?;
+            Some(u32::from_le_bytes(*word) as usize)
+        };
+        self.bytes.get(offset(number)?..offset(number + 1)?)
+    }
+}
+
+#[allow(unsafe_code)]
+fn map(path: &Path) -> io::Result<Mmap> {
+    // Opening a named pipe would wait for ever.
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("not a file"));
+    }
+    // SAFETY: the map is sound while nobody changes the file. A build never does: it writes a new file
+    // and renames it.
+    unsafe { Mmap::map(&File::open(path)?) }
+}
+
+/// The contents of a file with these blocks.
+pub fn assemble(kind: Kind, slice: Slice, blocks: &[Vec<u8>]) -> Vec<u8> {
+    assert_eq!(blocks.len(), kind.block_count(slice));
+    let mut offset = HEADER_LENGTH + WORD * (blocks.len() + 1);
+    let file_length = offset + blocks.iter().map(Vec::len).sum::<usize>() + WORD;
+
+    let mut bytes = Vec::with_capacity(file_length);
+    bytes.extend(MAGIC);
+    bytes.extend([VERSION, kind as u8]);
+    bytes.extend(slice.counts());
+    bytes.extend((file_length as u64).to_le_bytes());
+    for length in blocks.iter().map(Vec::len).chain([0]) {
+        bytes.extend(u32::try_from(offset).expect("a slice's file is under 4 GB").to_le_bytes());
+        offset += length;
+    }
+    blocks.iter().for_each(|block| bytes.extend(block));
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}

@@ -1,0 +1,53 @@
+//! Choosing among the moves of a position that the databases know.
+
+use diarch_search::{Ending, Playthrough, Rules};
+
+use super::databases::Databases;
+use super::value::{Value, Verdict};
+use crate::moves::Move;
+use crate::position::Position;
+
+impl Databases {
+    /// The verdict of the game as it stands, and the moves that achieve it: the quickest to convert a win,
+    /// the slowest to lose, or all that draw. Distances fall with every such move, so a winner cannot shuffle.
+    pub fn best_moves(&self, game: &Playthrough<Position>) -> Option<(Verdict, Vec<Move>)> {
+        if game.position().piece_count() > self.max_pieces() {
+            return None;
+        }
+        let judge = |&mv| Some((self.verdict_of_move(game, mv)?, mv));
+        let judged: Vec<_> = game.position().legal_moves().iter().map(judge).collect::<Option<_>>()?;
+        let best = judged.iter().map(|&(verdict, _)| verdict).max_by_key(|&verdict| preference(verdict))?;
+        Some((best, judged.into_iter().filter(|&(verdict, _)| verdict == best).map(|(_, mv)| mv).collect()))
+    }
+
+    /// The verdict for the side that plays `mv`, given the 40-move counter and the positions seen so far.
+    fn verdict_of_move(&self, game: &Playthrough<Position>, mv: Move) -> Option<Verdict> {
+        let game = after(game, mv);
+        let position = game.position();
+        if is_drawn(&game) {
+            return Some(Verdict::DRAW);
+        }
+        let Verdict { value, plies } = self.exact(position)?.with_counter(position.reversible_plies());
+        let can_escape = || position.legal_moves().iter().any(|&reply| is_drawn(&after(&game, reply)));
+        Some(match -value {
+            Value::Draw => Verdict::DRAW,
+            Value::Win if can_escape() => Verdict::DRAW,
+            value if position.reversible_plies() == 0 => Verdict::by_conversion(value),
+            value => Verdict { value, plies: plies + 1 },
+        })
+    }
+}
+
+fn preference(Verdict { value, plies }: Verdict) -> (Value, i64) {
+    (value, if value == Value::Win { -i64::from(plies) } else { plies.into() })
+}
+
+fn after(game: &Playthrough<Position>, mv: Move) -> Playthrough<Position> {
+    let mut game = game.clone();
+    game.play(mv);
+    game
+}
+
+fn is_drawn(game: &Playthrough<Position>) -> bool {
+    game.ending().is_some_and(|ending| ending != Ending::Loss)
+}

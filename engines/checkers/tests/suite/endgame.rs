@@ -1,0 +1,158 @@
+//! The values in the databases.
+
+use diarch_checkers::Position;
+use diarch_checkers::endgame::{Databases, Value, Verdict};
+use diarch_search::{Ending, Playthrough, Rules};
+
+use crate::{FIRST_POSITION, game, position, random_position};
+
+fn verdict(value: Value, plies: u32) -> Verdict {
+    Verdict { value, plies }
+}
+
+fn is_quiet(position: &Position) -> bool {
+    !position.can_capture(position.side_to_move()) && !position.can_capture(!position.side_to_move())
+}
+
+/// What the rules make of a position, given the verdicts one ply later.
+pub fn from_successors(position: &Position, later: impl Fn(&Position) -> Verdict) -> Verdict {
+    let by_move = position.legal_moves().into_iter().map(|mv| {
+        let next = position.after(mv);
+        let Verdict { value, plies } = later(&next);
+        let plies = if next.reversible_plies() == 0 { 1 } else { plies + 1 };
+        if value == Value::Draw || plies > 80 { Verdict::DRAW } else { verdict(-value, plies) }
+    });
+    let preference =
+        |&Verdict { value, plies }: &Verdict| (value, if value == Value::Win { !plies } else { plies });
+    by_move.max_by_key(preference).unwrap_or(verdict(Value::Loss, 0))
+}
+
+fn assert_agrees_with_successors(databases: &Databases, position: &Position) {
+    let expected = from_successors(position, |next| databases.exact(next).unwrap());
+    assert_eq!(databases.exact(position), Some(expected), "{position:?}");
+    assert_eq!(databases.quiet_value(position), is_quiet(position).then_some(expected.value), "{position:?}");
+}
+
+fn assert_a_sample_agrees_with_successors(databases: &Databases, pieces: usize, count: usize) {
+    let mut random = fastrand::Rng::with_seed(4);
+    for _ in 0..count {
+        let black = random.usize(1..pieces);
+        assert_agrees_with_successors(databases, &random_position(&mut random, black, pieces - black));
+    }
+}
+
+#[test]
+fn built_in_verdicts_agree_with_their_successors() {
+    for pieces in 2..=4 {
+        assert_a_sample_agrees_with_successors(&Databases::built_in(), pieces, 1000);
+    }
+}
+
+#[test]
+#[ignore = "needs DIARCH_ENDGAME to name a folder of databases"]
+fn larger_verdicts_agree_with_their_successors() {
+    let folder = std::env::var_os("DIARCH_ENDGAME").unwrap();
+    let databases = Databases::open(folder.as_ref()).unwrap();
+    assert!(databases.max_pieces() > 4 && databases.skipped().is_empty());
+    for pieces in 5..=databases.max_pieces() {
+        assert_a_sample_agrees_with_successors(&databases, pieces as usize, 50_000);
+    }
+}
+
+#[test]
+fn known_endings_have_their_verdicts() {
+    let databases = Databases::built_in();
+    for (fen, expected) in [
+        ("B:WK13:BK1", verdict(Value::Win, 11)),
+        ("B:WK14:BK1,K2", verdict(Value::Win, 33)),
+        ("B:W30,32:B1,23", verdict(Value::Win, 1)),
+        ("B:WK32:BK1", Verdict::DRAW),
+        ("B:W9,14:B5", verdict(Value::Loss, 0)),
+        ("B:W1:B", verdict(Value::Loss, 0)),
+        ("B:W:B1", verdict(Value::Win, 0)),
+    ] {
+        assert_eq!(databases.exact(&position(fen)), Some(expected), "{fen}");
+        assert_eq!(databases.exact(&position(fen).rotated()), Some(expected), "{fen} turned round");
+    }
+}
+
+#[test]
+fn a_conversion_on_the_last_ply_of_the_counter_still_wins() {
+    let win = verdict(Value::Win, 33);
+    assert_eq!(win.with_counter(47), win);
+    assert_eq!(win.with_counter(48), Verdict::DRAW);
+}
+
+#[test]
+fn positions_beyond_the_tables_are_unknown() {
+    let five_pieces = position("B:WK31,K32:BK1,K2,K3");
+    assert_eq!(Databases::built_in().max_pieces(), 4);
+    assert_eq!(Databases::built_in().exact(&five_pieces), None);
+    assert_eq!(Databases::built_in().quiet_value(&Position::start()), None);
+    assert_eq!(Databases::none().exact(&position("B:WK32:BK1")), None);
+    assert_eq!(Databases::none().quiet_value(&position("B:WK32:BK1")), None);
+}
+
+fn best_moves(databases: &Databases, game: &Playthrough<Position>) -> (Verdict, Vec<String>) {
+    let (verdict, moves) = databases.best_moves(game).unwrap();
+    (verdict, moves.iter().map(ToString::to_string).collect())
+}
+
+#[test]
+fn best_moves_win_every_won_ending_against_any_defence() {
+    let databases = Databases::built_in();
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut starts = vec![position(FIRST_POSITION)];
+    while starts.len() < 60 {
+        let black = random.usize(1..=2);
+        let start = random_position(&mut random, black, 2);
+        starts.extend(databases.exact(&start).filter(|verdict| verdict.value == Value::Win).map(|_| start));
+    }
+    for start in starts {
+        let mut game = Playthrough::new(start);
+        while game.ending().is_none() {
+            let (verdict, moves) = databases.best_moves(&game).unwrap();
+            assert_eq!(Some(verdict), databases.exact(game.position()), "{start:?}");
+            let strays = verdict.value == Value::Loss && random.u32(0..10) == 0;
+            game.play(
+                random.choice(if strays { game.position().legal_moves().to_vec() } else { moves }).unwrap(),
+            );
+        }
+        assert_eq!(game.ending(), Some(Ending::Loss), "{start:?}");
+        assert_ne!(game.position().side_to_move(), start.side_to_move(), "{start:?}");
+    }
+}
+
+#[test]
+fn best_moves_of_a_draw_are_all_that_do_not_lose() {
+    // The king is taken on 18. From 17 it is driven to the edge by 23-18, and trapped.
+    let (verdict, mut moves) = best_moves(&Databases::built_in(), &game("B:WK23:BK14", ""));
+    moves.sort();
+    assert_eq!(verdict, Verdict::DRAW);
+    assert_eq!(moves, ["14-10", "14-9"]);
+}
+
+#[test]
+fn best_moves_mind_repetition() {
+    let databases = Databases::built_in();
+    // The lone king is lost, but the winner has dithered and one move now repeats for the third time.
+    let dithered = game("B:WK32:BK1,K2", "1-5 32-28 5-1 28-32 1-5 32-28 5-1");
+    assert_eq!(best_moves(&databases, &dithered), (Verdict::DRAW, vec!["28-32".into()]));
+
+    // One ply earlier, the winner sees that coming.
+    let earlier = game("B:WK32:BK5,K2", "5-1 32-28 1-5 28-32 5-1 32-28 1-5 28-32");
+    let (verdict, moves) = best_moves(&databases, &earlier);
+    assert_eq!(verdict.value, Value::Win);
+    assert!(!moves.contains(&"5-1".into()));
+}
+
+#[test]
+fn best_moves_mind_the_counter() {
+    let databases = Databases::built_in();
+    let after_shuffling = |rounds| {
+        let shuffled = game("B:WK14:BK1,K2", &"2-7 14-17 7-2 17-14 ".repeat(rounds));
+        databases.best_moves(&Playthrough::new(*shuffled.position())).unwrap().0
+    };
+    assert_eq!(after_shuffling(11), verdict(Value::Win, 33));
+    assert_eq!(after_shuffling(12), Verdict::DRAW);
+}

@@ -1,0 +1,94 @@
+//! `diarch endgame`: the databases of checkers.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail};
+use clap::Subcommand;
+use diarch_checkers::Position;
+use diarch_checkers::endgame::{self, Databases, MAX_BUILD_PIECES, Progress, Slice, Value};
+use diarch_search::Notation;
+use indicatif::{ProgressBar, ProgressStyle};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Solve every position with up to N pieces; run it again to resume
+    Build {
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_BUILD_PIECES)))]
+        pieces: u32,
+        /// Where to write [default: diarch/endgame in the user's data directory]
+        #[arg(long, value_name = "D")]
+        dir: Option<PathBuf>,
+    },
+    /// Say whether the side to move wins, loses or draws
+    Probe {
+        /// A position such as W:WK26,K31:B12,K22
+        fen: String,
+        /// Where to read [default: diarch/endgame in the user's data directory]
+        #[arg(long, value_name = "D")]
+        dir: Option<PathBuf>,
+    },
+}
+
+pub fn run(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Build { pieces, dir } => {
+            let folder = dir.or_else(endgame::default_folder);
+            build(&folder.context("there is no data directory; name a folder with --dir")?, pieces)?;
+        }
+        Command::Probe { fen, dir } => probe(&fen, dir.as_deref())?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn build(folder: &Path, pieces: u32) -> Result<()> {
+    let started = Instant::now();
+    let positions = Slice::up_to(pieces).into_iter().map(Slice::position_count).sum();
+    let style = ProgressStyle::with_template("{wide_bar} {percent}% of {human_len} positions, {eta} left")?;
+    let bar = ProgressBar::new(positions).with_style(style);
+    let outcome = endgame::build(folder, pieces, &|progress| match progress {
+        Progress::Kept(slice) => {
+            bar.inc(slice.position_count());
+            bar.reset_eta();
+        }
+        Progress::Replacing(file) => bar.suspend(|| log::warn!("replacing {file}")),
+        Progress::Solved(count) => bar.inc(count),
+        Progress::Written(slice) => log::info!("wrote slice {slice}"),
+    });
+    bar.finish_and_clear();
+    outcome?;
+    let (folder, seconds) = (folder.display(), started.elapsed().as_secs_f64());
+    writeln!(
+        io::stdout(),
+        "{positions} positions of up to {pieces} pieces are in {folder} ({seconds:.1} s)"
+    )?;
+    Ok(())
+}
+
+fn probe(fen: &str, folder: Option<&Path>) -> Result<()> {
+    let position = Position::from_fen(fen)?;
+    let databases = match folder {
+        Some(folder) => {
+            Databases::open(folder).with_context(|| format!("cannot read {}", folder.display()))?
+        }
+        None => Databases::installed(),
+    };
+    for file in databases.skipped() {
+        log::warn!("skipped {file}");
+    }
+    let pieces = position.piece_count();
+    let Some(verdict) = databases.exact(&position) else {
+        if pieces > MAX_BUILD_PIECES {
+            bail!("the position has {pieces} pieces, and databases stop at {MAX_BUILD_PIECES}");
+        }
+        bail!("no database holds this position; `diarch endgame build --pieces {pieces}` makes one");
+    };
+    let mut line = verdict.value.to_string();
+    if verdict.value != Value::Draw {
+        line += &format!(" distance {}", verdict.plies);
+    }
+    writeln!(io::stdout(), "{line}")?;
+    Ok(())
+}
