@@ -1,10 +1,14 @@
 //! The subcommands and what they print.
 
 mod endgame;
+mod progress;
+mod train;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use diarch_search::{MAX_THREADS, STACK_BYTES};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// The exit status for bad input or usage.
 const BAD_INPUT: u8 = 2;
@@ -22,6 +26,9 @@ enum Command {
     /// Build or probe the endgame databases of checkers
     #[command(subcommand)]
     Endgame(endgame::Command),
+    /// Make training data, and train networks
+    #[command(subcommand)]
+    Train(train::Command),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -30,10 +37,30 @@ enum GameName {
     Checkers,
 }
 
+#[derive(Args, Clone, Copy)]
+struct Threads {
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_THREADS as i64))]
+    threads: Option<u32>,
+}
+
+impl Threads {
+    fn count(self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.map_or_else(cores, |threads| threads as usize)
+    }
+
+    /// A pool whose threads have the stack for a search.
+    fn pool(self) -> anyhow::Result<ThreadPool> {
+        Ok(ThreadPoolBuilder::new().num_threads(self.count()).stack_size(STACK_BYTES).build()?)
+    }
+}
+
 pub fn run() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("DIARCH_LOG", "warn")).init();
     let outcome = match Arguments::parse().command {
         Some(Command::Endgame(command)) => endgame::run(command),
+        Some(Command::Train(command)) => train::run(command),
         None => Ok(ExitCode::from(BAD_INPUT)),
     };
     outcome.unwrap_or_else(|error| {

@@ -5,6 +5,7 @@
 mod board;
 pub mod endgame;
 mod fen;
+mod game;
 mod movegen;
 mod moves;
 mod notation;

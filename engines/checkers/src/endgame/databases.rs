@@ -47,6 +47,12 @@ pub struct Databases {
     skipped: Vec<Skipped>,
 }
 
+impl Default for Databases {
+    fn default() -> Self {
+        Self::none()
+    }
+}
+
 impl Databases {
     pub fn none() -> Self {
         let empty = || (0..Slice::IDS).map(|_| None).collect();

@@ -1,0 +1,201 @@
+//! Checkers as the search and the network see it.
+
+use diarch_nnue::{Geometry, Inputs};
+use diarch_search::{Game, MoveKeys, MoveList, Playthrough, Rules, Tuning, Verdict};
+
+use crate::board::{BLACK, Square, WHITE};
+use crate::endgame::{Databases, Value};
+use crate::moves::Move;
+use crate::position::{Position, mix};
+
+/// These two only put captures in order.
+const MAN_VALUE: i32 = 300;
+const CROWN_VALUE: i32 = 100;
+
+/// The tables assume a fresh 40-move counter. With more than this on it, a win may come too late.
+const FRESH_PLIES: u16 = 6;
+
+const PACKED_JUMP: u16 = 1 << 15;
+
+impl Inputs for Position {
+    const GEOMETRY: Geometry =
+        Geometry { game: "checkers", squares: 32, kinds: 2, pieces: 24, turn: 31, anchor: None };
+
+    #[inline(always)]
+    fn fingerprint(&self) -> u64 {
+        self.key()
+    }
+
+    #[inline(always)]
+    fn mover(&self) -> usize {
+        self.side.index()
+    }
+
+    #[inline(always)]
+    fn occupied(&self) -> u64 {
+        Position::occupied(self).into()
+    }
+
+    #[inline(always)]
+    fn piece_on(&self, square: u8) -> u8 {
+        (2 * (self.kings >> square & 1) + (self.pieces(WHITE) >> square & 1)) as u8
+    }
+
+    #[inline(always)]
+    fn differences(&self, other: &Self) -> u64 {
+        let moved = |side| self.pieces(side) ^ other.pieces(side);
+        (moved(BLACK) | moved(WHITE) | self.kings ^ other.kings).into()
+    }
+
+    #[inline(always)]
+    fn anchor_square(&self, _: usize) -> u8 {
+        0
+    }
+}
+
+impl Game for Position {
+    type Tables = Databases;
+
+    const TUNING: Tuning = Tuning {
+        fade_plies: 240,
+        razor_base: 30_000,
+        reverse_futility_base: 150,
+        shallow_cut_depth: 4,
+        probcut_depth: 255,
+        late_move_base: 8,
+        futility_base: 300,
+        single_reply_extension: 1,
+        reduction_base: 500,
+        reduction_cut_node: 1000,
+        reduction_not_improving: 300,
+        ..Tuning::DEFAULT
+    };
+    /// About a man.
+    const UNIT: i32 = 1000;
+    const NETWORK: &'static [u8] = include_bytes!("../network.nnue");
+
+    /// A capture is due, or the game is lost.
+    #[inline(always)]
+    fn is_forced(&self) -> bool {
+        self.can_capture(self.side) || self.step_targets(self.ours) == 0
+    }
+
+    #[inline(always)]
+    fn noisy_moves(&self, mut visit: impl FnMut(Move)) {
+        self.each_jump(&mut visit);
+    }
+
+    #[inline(always)]
+    fn quiet_moves(&self, mut visit: impl FnMut(Move)) {
+        if !self.can_capture(self.side) {
+            let mut steps = MoveList::new();
+            self.push_steps(&mut steps);
+            for &step in &steps {
+                visit(step);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn is_noisy(mv: Move) -> bool {
+        mv.is_capture()
+    }
+
+    /// The first leaps tell apart jumps with the same ends.
+    #[inline(always)]
+    fn pack(mv: Move) -> u16 {
+        let ends = (mv.from().index() | mv.to().index() << 5) as u16;
+        if mv.is_capture() { ends | (mv.route() as u16 & 31) << 10 | PACKED_JUMP } else { ends }
+    }
+
+    #[inline(always)]
+    fn unpack(&self, packed: u16) -> Option<Move> {
+        if packed & PACKED_JUMP != 0 {
+            let mut found = None;
+            self.each_jump(&mut |jump| found = found.or((Self::pack(jump) == packed).then_some(jump)));
+            return found;
+        }
+        let (from, to) = (Square::from_index(packed.into()), Square::from_index(u32::from(packed) >> 5));
+        (self.can_step(from, to) && !self.can_capture(self.side)).then_some(Move::step(from, to))
+    }
+
+    #[inline(always)]
+    fn likely_key_after(&self, mv: Move) -> u64 {
+        self.after(mv).key()
+    }
+
+    /// Steps that share a target differ a lot, so an arrival includes the side that it comes from.
+    #[inline(always)]
+    fn move_keys(&self, mv: Move) -> MoveKeys {
+        let (from, to) = (mv.from(), mv.to());
+        let piece = u16::from(self.piece_on(from.index() as u8));
+        let heading = 2 * u16::from(to.index() > from.index()) + u16::from(to.column() > from.column());
+        let arrival = (4 * piece + heading) * 32 + to.index() as u16;
+        MoveKeys {
+            arrival,
+            route: 2 * arrival + u16::from(self.is_forcing(mv)),
+            victim: (2 * mv.captured().count_ones().min(7) + u32::from(mv.captured() & self.kings != 0))
+                as u8,
+        }
+    }
+
+    /// The men on the back rows and all men, then each side's pieces.
+    #[inline(always)]
+    fn structure_keys(&self) -> [u16; 4] {
+        const BACK_ROWS: u64 = 0xff00_0000_0000_00ff;
+        let both = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
+        let men = both(self.men(BLACK), self.men(WHITE));
+        let of = |side| both(self.pieces(side), self.pieces(side) & self.kings);
+        [men & BACK_ROWS, men, of(BLACK), of(WHITE)].map(|part| mix(part) as u16)
+    }
+
+    #[inline(always)]
+    fn gain(&self, mv: Move) -> i32 {
+        MAN_VALUE * mv.captured().count_ones() as i32
+            + CROWN_VALUE * (mv.captured() & self.kings).count_ones() as i32
+    }
+
+    #[inline(always)]
+    fn is_forcing(&self, mv: Move) -> bool {
+        self.after(mv).can_capture(!self.side)
+    }
+
+    /// Only kings have moved since `earlier`.
+    #[inline(always)]
+    fn can_return_to(&self, earlier: &Self) -> bool {
+        let (from, to) = (self.ours & !earlier.theirs, earlier.theirs & !self.ours);
+        self.theirs == earlier.ours
+            && from.is_power_of_two()
+            && self.step_targets(from) & to != 0
+            && !self.can_capture(self.side)
+    }
+
+    #[inline(always)]
+    fn probe(&self, databases: &Databases) -> Option<Verdict> {
+        if self.piece_count() > databases.max_pieces() {
+            return None;
+        }
+        let verdict = verdict_of(databases.quiet_value(self)?);
+        (verdict == Verdict::Draw || self.reversible_plies <= FRESH_PLIES).then_some(verdict)
+    }
+
+    fn keep_best_moves(
+        game: &Playthrough<Self>,
+        databases: &Databases,
+        moves: &mut MoveList<Move>,
+    ) -> Option<Verdict> {
+        let (verdict, best) =
+            databases.best_moves(game).filter(|(_, best)| best.iter().any(|mv| moves.contains(mv)))?;
+        moves.retain(|mv| best.contains(mv));
+        Some(verdict_of(verdict.value))
+    }
+}
+
+#[inline(always)]
+fn verdict_of(value: Value) -> Verdict {
+    match value {
+        Value::Loss => Verdict::Loss,
+        Value::Draw => Verdict::Draw,
+        Value::Win => Verdict::Win,
+    }
+}

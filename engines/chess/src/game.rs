@@ -1,0 +1,206 @@
+//! Chess as the search and the network see it.
+
+use diarch_nnue::{Geometry, Inputs};
+use diarch_search::{Game, MoveKeys, Side, Tuning};
+
+use crate::bitboard::{Bitboard, Square};
+use crate::movegen::Each;
+use crate::moves::{Move, flag};
+use crate::piece::Kind;
+use crate::position::Position;
+use crate::{attacks, zobrist};
+
+/// In ordering, what a safe check is worth, on the scale of history scores.
+const CHECK_PRIOR: i32 = 9000;
+/// And by kind, what it is worth to leave the attack of a cheaper piece, or costs to enter one.
+const DANGER_PRIORS: [i32; 6] = [0, 8000, 8000, 13_000, 20_000, 0];
+
+impl Inputs for Position {
+    const GEOMETRY: Geometry = Geometry {
+        game: "chess",
+        squares: 64,
+        kinds: 6,
+        pieces: 32,
+        turn: 56,
+        anchor: Some(Kind::King as u8),
+    };
+
+    #[inline(always)]
+    fn fingerprint(&self) -> u64 {
+        self.key
+    }
+
+    #[inline(always)]
+    fn mover(&self) -> usize {
+        self.mover.index()
+    }
+
+    #[inline(always)]
+    fn occupied(&self) -> u64 {
+        Position::occupied(self).0
+    }
+
+    #[inline(always)]
+    fn piece_on(&self, square: u8) -> u8 {
+        self.piece_at(Square::from_index(square.into())) as u8
+    }
+
+    #[inline(always)]
+    fn differences(&self, other: &Self) -> u64 {
+        let differing = |sum, (ours, theirs): (&Bitboard, &Bitboard)| sum | ours.0 ^ theirs.0;
+        let kinds = self.by_kind.iter().zip(&other.by_kind).fold(0, differing);
+        self.by_side.iter().zip(&other.by_side).fold(kinds, differing)
+    }
+
+    #[inline(always)]
+    fn anchor_square(&self, side: usize) -> u8 {
+        self.king(Side::BOTH[side]).index() as u8
+    }
+}
+
+impl Game for Position {
+    type Tables = ();
+
+    const TUNING: Tuning = Tuning::DEFAULT;
+    /// A pawn, as the teacher's engine shows it.
+    const UNIT: i32 = 361;
+    const NETWORK: &'static [u8] = include_bytes!("../network.nnue");
+
+    #[inline(always)]
+    fn is_forced(&self) -> bool {
+        self.in_check()
+    }
+
+    #[inline(always)]
+    fn noisy_moves(&self, visit: impl FnMut(Move)) {
+        self.generate::<true, false>(&mut Each(visit));
+    }
+
+    #[inline(always)]
+    fn quiet_moves(&self, visit: impl FnMut(Move)) {
+        self.generate::<false, true>(&mut Each(visit));
+    }
+
+    #[inline(always)]
+    fn is_noisy(mv: Move) -> bool {
+        mv.is_capture() || mv.flags() == flag::QUEEN_PROMOTION
+    }
+
+    #[inline(always)]
+    fn pack(mv: Move) -> u16 {
+        mv.0
+    }
+
+    #[inline(always)]
+    fn unpack(&self, packed: u16) -> Option<Move> {
+        self.is_legal(Move(packed)).then_some(Move(packed))
+    }
+
+    #[inline(always)]
+    fn likely_key_after(&self, mv: Move) -> u64 {
+        let piece = self.piece_at(mv.from());
+        let victim = self.squares[mv.to().index()].map_or(0, |victim| zobrist::piece(victim, mv.to()));
+        self.key ^ zobrist::SIDE ^ zobrist::piece(piece, mv.from()) ^ zobrist::piece(piece, mv.to()) ^ victim
+    }
+
+    /// A move out of or into an attack is a different move from the same one made in peace.
+    #[inline(always)]
+    fn move_keys(&self, mv: Move) -> MoveKeys {
+        let (from, to) = (mv.from(), mv.to());
+        let [flees, dares] = [from, to].map(|square| u16::from(self.threats.contains(square)));
+        let victim = self.squares[to.index()].map_or(Kind::King, |victim| victim.kind());
+        MoveKeys {
+            arrival: (64 * self.piece_at(from).index() + to.index()) as u16,
+            route: mv.0 & 0xFFF | flees << 12 | dares << 13 | (self.mover.index() as u16) << 14,
+            victim: 2 * victim as u8 + dares as u8,
+        }
+    }
+
+    #[inline(always)]
+    fn structure_keys(&self) -> [u16; 4] {
+        [0, 16, 32, 48].map(|shift| (self.structure >> shift) as u16)
+    }
+
+    #[inline(always)]
+    fn gain(&self, mv: Move) -> i32 {
+        self.material_gain(mv)
+    }
+
+    #[inline(always)]
+    fn exchange_at_least(&self, mv: Move, margin: i32) -> bool {
+        self.exchange_reaches(mv, margin)
+    }
+
+    /// Misses discovered checks.
+    #[inline(always)]
+    fn is_forcing(&self, mv: Move) -> bool {
+        let kind = mv.promotion().unwrap_or(self.piece_at(mv.from()).kind());
+        let blockers = Position::occupied(self) ^ mv.from().bit();
+        attacks::of(self.mover, kind, mv.to(), blockers).contains(self.king(!self.mover))
+    }
+
+    #[inline(always)]
+    fn quiet_priors(&self) -> impl Fn(Move) -> i32 {
+        let (dangers, checks) = (self.attacks_by_cheaper_pieces(), self.checking_squares());
+        #[inline(always)]
+        move |mv| {
+            let kind = self.piece_at(mv.from()).kind().index();
+            let escape =
+                i32::from(dangers[kind].contains(mv.from())) - i32::from(dangers[kind].contains(mv.to()));
+            DANGER_PRIORS[kind] * escape
+                + CHECK_PRIOR * i32::from((checks[kind] & !self.threats).contains(mv.to()))
+        }
+    }
+
+    /// With only king and pawns, zugzwang is common.
+    #[inline(always)]
+    fn can_pass(&self) -> bool {
+        (self.side(self.mover) & !self.kind(Kind::Pawn)).has_several()
+    }
+
+    #[inline(always)]
+    fn pass(&mut self) {
+        Position::pass(self);
+    }
+
+    #[inline(always)]
+    fn can_return_to(&self, earlier: &Self) -> bool {
+        let moved = self.side(self.mover) ^ earlier.side(self.mover);
+        if self.side(!self.mover) != earlier.side(!self.mover) || moved.len() != 2 {
+            return false;
+        }
+        let (from, to) = (moved & self.side(self.mover), moved & earlier.side(self.mover));
+        let mv = Move::new(from.first(), to.first(), flag::QUIET);
+        self.is_legal(mv) && self.likely_key_after(mv) == earlier.key
+    }
+}
+
+impl Position {
+    /// For each kind of the mover's, the squares that a cheaper enemy piece attacks.
+    #[inline(always)]
+    fn attacks_by_cheaper_pieces(&self) -> [Bitboard; 6] {
+        let (them, occupied) = (!self.mover, self.occupied());
+        let by_pawns = attacks::pawns(them, self.pieces(them, Kind::Pawn));
+        let mut by_minors = by_pawns;
+        for knight in self.pieces(them, Kind::Knight) {
+            by_minors |= attacks::knight(knight);
+        }
+        for bishop in self.pieces(them, Kind::Bishop) {
+            by_minors |= attacks::bishop(bishop, occupied);
+        }
+        let mut by_rooks = by_minors;
+        for rook in self.pieces(them, Kind::Rook) {
+            by_rooks |= attacks::rook(rook, occupied);
+        }
+        [Bitboard::EMPTY, by_pawns, by_pawns, by_minors, by_rooks, Bitboard::EMPTY]
+    }
+
+    /// For each kind of the mover's, the squares from which it would give check.
+    #[inline(always)]
+    fn checking_squares(&self) -> [Bitboard; 6] {
+        let (king, occupied) = (self.king(!self.mover), self.occupied());
+        let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+        let pawn = attacks::pawn(!self.mover, king);
+        [pawn, attacks::knight(king), diagonal, straight, diagonal | straight, Bitboard::EMPTY]
+    }
+}

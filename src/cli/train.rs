@@ -1,0 +1,241 @@
+//! `diarch train`: making data and fitting networks.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::{Args, Subcommand, value_parser};
+use diarch_checkers::Position as Checkers;
+use diarch_checkers::endgame::Databases;
+use diarch_chess::Position as Chess;
+use diarch_nnue::{Geometry, Inputs, Network, Shape};
+use diarch_search::Engine;
+
+use super::{GameName, Threads, progress};
+use crate::train::fit::{News, Plan, Start};
+use crate::train::{Curriculum, Dataset, Generator, Labels, SelfPlay, Teacher};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play games and save labelled positions. Chunks that already exist are kept
+    Data(DataOptions),
+    /// Train a network on saved positions, and write it for the engine
+    Fit(FitOptions),
+}
+
+#[derive(Args)]
+pub struct DataOptions {
+    /// The folder for the chunks
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[arg(long, default_value = "chess")]
+    game: GameName,
+    /// How many files to make
+    #[arg(long, value_name = "N", default_value_t = 16)]
+    chunks: u32,
+    /// The positions in each
+    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = value_parser!(u32).range(64..=100_000_000))]
+    chunk_size: u32,
+    /// The first chunk's seed; the others count up from it
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u32,
+    /// Label chess positions with this file of Stockfish 15.1's network, instead of by self-play
+    #[arg(long, value_name = "FILE")]
+    teacher: Option<PathBuf>,
+    /// Play with this network instead of the shipped one
+    #[arg(long, value_name = "FILE")]
+    network: Option<PathBuf>,
+    /// Play random moves, to make a first network. Without a teacher the label is the material
+    #[arg(long, conflicts_with = "network")]
+    random: bool,
+    /// The nodes searched for each move [default: 100 with a teacher, else 1000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Checkers databases to use besides the built-in ones
+    #[arg(long, value_name = "DIR")]
+    endgame: Option<PathBuf>,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+#[derive(Args)]
+pub struct FitOptions {
+    /// Data files, or folders of them
+    #[arg(required = true)]
+    data: Vec<PathBuf>,
+    /// The network to write. Its checkpoint is saved beside it every minute, and on Ctrl-C
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// How many samples to train on [default: four passes over the data]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    samples: Option<u64>,
+    /// The first layer's sums for each side: a multiple of 128
+    #[arg(long, value_name = "N", default_value_t = 256)]
+    width: usize,
+    /// Sets of first-layer weights, by the place of the chess king: 1, 4 or 8
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    buckets: usize,
+    /// Sets of later layers, by the number of pieces
+    #[arg(long, value_name = "N", default_value_t = 8)]
+    heads: usize,
+    /// The samples in each step
+    #[arg(long, value_name = "N", default_value_t = 16_384, value_parser = value_parser!(u32).range(64..=1 << 24))]
+    batch: u32,
+    /// The highest learning rate
+    #[arg(long, value_name = "X", default_value_t = 0.003, value_parser = fraction)]
+    rate: f32,
+    /// How much a game's result counts against the score, where a sample has one
+    #[arg(long, value_name = "X", default_value_t = 0.25, value_parser = fraction)]
+    result_weight: f32,
+    /// The seed of the first weights
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Start from the weights in another fit's checkpoint
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Carry on from this fit's checkpoint, if it has one
+    #[arg(long)]
+    resume: bool,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+fn fraction(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or("it must be a number from 0 to 1")
+}
+
+pub fn run(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Data(options) => options.run(),
+        Command::Fit(options) => options.threads.pool()?.install(|| options.run()),
+    }?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl DataOptions {
+    fn run(&self) -> Result<()> {
+        match (self.game, &self.teacher, &self.endgame) {
+            (GameName::Chess, _, Some(_)) => bail!("--endgame is for checkers"),
+            (GameName::Chess, Some(teacher), None) => {
+                self.generate::<Chess>(&Teacher::load(teacher)?, (), 100)
+            }
+            (GameName::Chess, None, None) => self.generate::<Chess>(&SelfPlay, (), 1000),
+            (GameName::Checkers, Some(_), _) => bail!("--teacher is for chess"),
+            (GameName::Checkers, None, None) => {
+                self.generate::<Checkers>(&SelfPlay, Databases::built_in(), 1000)
+            }
+            (GameName::Checkers, None, Some(folder)) => {
+                let databases = Databases::built_in()
+                    .with_folder(folder)
+                    .with_context(|| folder.display().to_string())?;
+                self.generate::<Checkers>(&SelfPlay, databases, 1000)
+            }
+        }
+    }
+
+    fn generate<G: Curriculum>(
+        &self,
+        labels: &impl Labels<G>,
+        tables: G::Tables,
+        usual_nodes: u64,
+    ) -> Result<()> {
+        let network = match &self.network {
+            Some(path) => {
+                Some(Arc::new(Network::load(path, G::GEOMETRY).with_context(|| path.display().to_string())?))
+            }
+            None if self.random => None,
+            None => Some(Engine::<G>::shipped_network()?),
+        };
+        let (nodes, samples_per_chunk) = (self.nodes.unwrap_or(usual_nodes), self.chunk_size as usize);
+        let generator = Generator { network, tables: Arc::new(tables), nodes, samples_per_chunk };
+        std::fs::create_dir_all(&self.out).with_context(|| self.out.display().to_string())?;
+
+        let bar = progress::bar(self.chunks.into());
+        let (next_seed, end) =
+            (AtomicU64::new(self.seed.into()), u64::from(self.seed) + u64::from(self.chunks));
+        let work = |_: rayon::BroadcastContext| {
+            // Seeds are taken in order, so that an interrupted run leaves no gaps to speak of.
+            for seed in
+                std::iter::repeat_with(|| next_seed.fetch_add(1, Relaxed)).take_while(|&seed| seed < end)
+            {
+                let (path, started) = (Generator::<G>::chunk_path(&self.out, seed), Instant::now());
+                if !path.exists() {
+                    generator.write_chunk(labels, &self.out, seed)?;
+                    progress::note(
+                        &bar,
+                        &format!("{} in {:.1} s", path.display(), started.elapsed().as_secs_f64()),
+                    );
+                }
+                bar.inc(1);
+            }
+            Ok(())
+        };
+        self.threads.pool()?.broadcast(work).into_iter().collect()
+    }
+}
+
+impl FitOptions {
+    fn run(&self) -> Result<()> {
+        let mut data = Dataset::open(&self.data)?;
+        let geometry =
+            [Chess::GEOMETRY, Checkers::GEOMETRY].into_iter().find(|&geometry| data.is_for(geometry));
+        let geometry = geometry.context("the data is for a game that this release does not play")?;
+        let plan = Plan {
+            shape: Shape {
+                geometry,
+                width: self.width,
+                buckets: self.bucket_map(geometry)?,
+                heads: self.heads,
+            },
+            samples: self.samples.unwrap_or(4 * data.len() as u64),
+            batch: self.batch as usize,
+            rate: self.rate,
+            result_weight: self.result_weight,
+            seed: self.seed,
+            start: match &self.from {
+                _ if self.resume && crate::train::fit::checkpoint_path(&self.out).exists() => Start::Resume,
+                Some(path) => Start::From(path.clone()),
+                None => Start::Random,
+            },
+            network_path: self.out.clone(),
+        };
+
+        static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+        ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed))?;
+        let (bar, started) = (progress::bar(plan.samples), Instant::now());
+        plan.fit(&mut data, |news| {
+            match news {
+                News::Step { samples_seen } => bar.set_position(samples_seen),
+                News::Saved { samples_seen, training_loss, held_out_loss } => {
+                    let (total, seconds) = (plan.samples, started.elapsed().as_secs());
+                    let losses =
+                        format!("training loss {training_loss:.6}, held-out loss {held_out_loss:.6}");
+                    progress::note(
+                        &bar,
+                        &format!("{samples_seen} of {total} samples, {seconds} s: {losses}"),
+                    );
+                }
+            }
+            !INTERRUPTED.load(Relaxed)
+        })?;
+        bar.finish_and_clear();
+        ensure!(!INTERRUPTED.load(Relaxed), "interrupted; the same command with --resume carries on");
+        Ok(())
+    }
+
+    /// By rank and then file, for the king's own half of the board.
+    fn bucket_map(&self, geometry: Geometry) -> Result<[u8; 32]> {
+        ensure!(self.buckets == 1 || geometry.anchor.is_some(), "{} networks have one bucket", geometry.game);
+        let near_ranks: &[u8] = match self.buckets {
+            1 => &[],
+            4 => &[0, 0, 1, 1, 2, 2, 2, 2],
+            8 => &[0, 1, 2, 3, 4, 4, 5, 5, 6, 6, 6, 6, 6, 6, 6, 6],
+            other => bail!("--buckets is {other}, not 1, 4 or 8"),
+        };
+        Ok(std::array::from_fn(|place| near_ranks.get(place).copied().unwrap_or(self.buckets as u8 - 1)))
+    }
+}

@@ -1,0 +1,123 @@
+//! What training needs to know of each game: where its games start, and what material is worth.
+
+use diarch_checkers::Position as Checkers;
+use diarch_chess::Position as Chess;
+use diarch_nnue::Inputs;
+use diarch_search::{Game, Notation, Rules, Side};
+use fastrand::Rng;
+
+use super::sample::Sample;
+
+pub trait Curriculum: Game + Notation {
+    /// By kind. They label the first data, before there is any network.
+    const PIECE_VALUES: &'static [i32];
+
+    /// A start for a game, varied enough that no two games are alike.
+    fn opening(random: &mut Rng) -> Self;
+
+    fn material(&self) -> i32 {
+        let sign = |piece: u8| if usize::from(piece % 2) == self.mover() { 1 } else { -1 };
+        Sample::new(self, 0)
+            .pieces()
+            .map(|(piece, _)| sign(piece) * Self::PIECE_VALUES[usize::from(piece / 2)])
+            .sum()
+    }
+
+    /// A random move, if possible one that does not simply give material away.
+    fn sensible_move(&self, random: &mut Rng) -> Option<Self::Move> {
+        let mut moves = self.legal_moves();
+        random.shuffle(&mut moves);
+        moves.iter().find(|&&mv| self.exchange_at_least(mv, 0)).or(moves.first()).copied()
+    }
+
+    fn after_random_moves(mut self, plies: usize, random: &mut Rng) -> Self {
+        for _ in 0..plies {
+            let Some(mv) = self.sensible_move(random) else { break };
+            self.apply(mv);
+        }
+        self
+    }
+}
+
+impl Curriculum for Chess {
+    const PIECE_VALUES: &'static [i32] = &[250, 800, 850, 1300, 2500, 0];
+
+    /// Weak play rarely reaches an ending, so some games start with pairs of like pieces taken off.
+    fn opening(random: &mut Rng) -> Self {
+        let start = if random.u32(..8) == 0 { shuffled_start(random) } else { Self::start() };
+        let opened = start.after_random_moves(random.usize(2..=9), random);
+        if random.u32(..5) >= 2 {
+            return opened;
+        }
+        let developed = opened.after_random_moves(random.usize(4..30), random);
+        (0..8).find_map(|_| thinned(&developed, random.usize(4..=22), random)).unwrap_or(opened)
+    }
+}
+
+/// A Double Chess960 start.
+fn shuffled_start(random: &mut Rng) -> Chess {
+    let mut back_rank = || loop {
+        let mut rank = *b"rnbqkbnr";
+        random.shuffle(&mut rank);
+        let files_of = |letter| (0..8).filter(|&file| rank[file] == letter).collect::<Vec<_>>();
+        let (rooks, bishops, king) = (files_of(b'r'), files_of(b'b'), files_of(b'k')[0]);
+        if (rooks[0]..rooks[1]).contains(&king) && bishops[0] % 2 != bishops[1] % 2 {
+            break rank.map(char::from).iter().collect::<String>();
+        }
+    };
+    let fen = format!("{}/pppppppp/8/8/8/8/PPPPPPPP/{} w KQkq -", back_rank(), back_rank().to_uppercase());
+    Chess::from_fen(&fen).expect("a shuffled start is valid")
+}
+
+/// `position` with about `men` left, unless that uncovers a check on the side that has just moved.
+fn thinned(position: &Chess, men: usize, random: &mut Rng) -> Option<Chess> {
+    const KINGS: u8 = 10;
+    let mut pieces: Vec<_> = Sample::new(position, 0).pieces().collect();
+    random.shuffle(&mut pieces);
+    while pieces.len() > men {
+        let (piece, _) = pieces.remove(pieces.iter().position(|&(piece, _)| piece < KINGS)?);
+        // One time in six any enemy piece goes with it, for unequal material.
+        let exact = random.u32(..6) != 0;
+        let is_partner =
+            |other: u8| if exact { other == piece ^ 1 } else { other < KINGS && other % 2 != piece % 2 };
+        if let Some(partner) = pieces.iter().rposition(|&(other, _)| is_partner(other)) {
+            pieces.remove(partner);
+        }
+    }
+    let mut ranks = [['1'; 8]; 8];
+    for (piece, square) in pieces {
+        ranks[usize::from(7 - square / 8)][usize::from(square % 8)] =
+            char::from(b"PpNnBbRrQqKk"[usize::from(piece)]);
+    }
+    let board = ranks.map(String::from_iter).join("/");
+    Chess::from_fen(&format!("{board} {}", ["w", "b"][position.mover()])).ok()
+}
+
+impl Curriculum for Checkers {
+    const PIECE_VALUES: &'static [i32] = &[600, 800];
+
+    /// As in ballots: random plies from the start, at times with a man less on each side.
+    fn opening(random: &mut Rng) -> Self {
+        let start = Self::start();
+        let missing = u32::from(random.u32(..4) == 0);
+        let black = start.pieces(Side::First) & !(missing << random.u32(..12));
+        let white = start.pieces(Side::Second) & !(missing << random.u32(20..32));
+        let start = Self::from_boards(black, white, 0, Side::First).expect("a start less two men is valid");
+        start.after_random_moves(random.usize(3..=9), random)
+    }
+
+    /// There is no exchange evaluation in this game, so the captures are played out.
+    fn sensible_move(&self, random: &mut Rng) -> Option<Self::Move> {
+        let mut moves = self.legal_moves();
+        random.shuffle(&mut moves);
+        let keeps_material = |&&mv: &&Self::Move| -settled_material(&self.after(mv)) >= self.material();
+        moves.iter().find(keeps_material).or(moves.first()).copied()
+    }
+}
+
+/// The mover's material once all the captures that are due have been made.
+fn settled_material(position: &Checkers) -> i32 {
+    let mut best = None;
+    position.noisy_moves(|jump| best = best.max(Some(-settled_material(&position.after(jump)))));
+    best.unwrap_or_else(|| position.material())
+}

@@ -1,0 +1,141 @@
+//! Files of samples: writing one, and drawing shuffled batches from many.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, pod_read_unaligned};
+use diarch_nnue::Geometry;
+use memmap2::Mmap;
+use rayon::prelude::*;
+
+use super::sample::Sample;
+use super::{checksum, write_atomically};
+
+pub const EXTENSION: &str = "samples";
+const MAGIC: [u8; 8] = *b"diarchTD";
+const VERSION: u32 = 1;
+/// Files are shuffled when they are written, so this many neighbours can be drawn together.
+pub const RUN: usize = 64;
+/// Enough to measure a loss to three figures.
+const MAX_HELD_OUT: usize = 200_000;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Header {
+    magic: [u8; 8],
+    version: u32,
+    game: [u8; 12],
+    /// The first samples come from games of their own, and are never trained on.
+    held_out: u32,
+    checksum: u32,
+}
+
+pub fn write_chunk(path: &Path, geometry: Geometry, held_out: usize, samples: &[Sample]) -> Result<()> {
+    let body = cast_slice(samples);
+    let (game, held_out) = (geometry.tag(), held_out as u32);
+    let header = Header { magic: MAGIC, version: VERSION, game, held_out, checksum: checksum(&[body]) };
+    write_atomically(path, &[bytes_of(&header), body])
+}
+
+struct Chunk {
+    header: Header,
+    mapping: Mmap,
+}
+
+impl Chunk {
+    fn open(path: &Path) -> Result<Self> {
+        #[allow(unsafe_code)]
+        // SAFETY: a chunk is renamed into place when it is complete, and is never written again.
+        let mapping = unsafe { Mmap::map(&File::open(path)?) }?;
+        ensure!(
+            mapping.len() >= size_of::<Header>() && mapping.starts_with(&MAGIC),
+            "it is not diarch training data"
+        );
+        let (header, body) = mapping.split_at(size_of::<Header>());
+        let header: Header = pod_read_unaligned(header);
+        ensure!(
+            header.version == VERSION,
+            "it has format version {}, and this release reads up to {VERSION}",
+            header.version
+        );
+        let whole = body.len().is_multiple_of(size_of::<Sample>())
+            && header.held_out as usize <= body.len() / size_of::<Sample>();
+        ensure!(whole && checksum(&[body]) == header.checksum, "it is damaged or cut short");
+        Ok(Self { header, mapping })
+    }
+
+    /// The held-out samples, and the rest.
+    fn samples(&self) -> (&[Sample], &[Sample]) {
+        cast_slice(&self.mapping[size_of::<Header>()..]).split_at(self.header.held_out as usize)
+    }
+}
+
+pub struct Dataset {
+    chunks: Vec<Chunk>,
+    /// Every run, as its chunk and its place there, in the order of one pass.
+    runs: Vec<(u32, u32)>,
+    shuffled_for_pass: Option<usize>,
+}
+
+impl Dataset {
+    /// Opens data files, and every one in the folders among `paths`.
+    pub fn open(paths: &[PathBuf]) -> Result<Self> {
+        let files = list_files(paths)?;
+        let open = |file: &PathBuf| Chunk::open(file).with_context(|| file.display().to_string());
+        let chunks = files.par_iter().map(open).collect::<Result<Vec<_>>>()?;
+        let mut runs = Vec::new();
+        for (number, (chunk, file)) in (0..).zip(chunks.iter().zip(&files)) {
+            let same_game = chunk.header.game == chunks[0].header.game;
+            ensure!(same_game, "{} is for another game than {}", file.display(), files[0].display());
+            runs.extend((0..(chunk.samples().1.len() / RUN) as u32).map(|place| (number, place)));
+        }
+        ensure!(!runs.is_empty(), "there are too few samples to train on; `diarch train data` makes them");
+        Ok(Self { chunks, runs, shuffled_for_pass: None })
+    }
+
+    pub fn is_for(&self, geometry: Geometry) -> bool {
+        self.chunks[0].header.game == geometry.tag()
+    }
+
+    /// The samples in one pass.
+    pub fn len(&self) -> usize {
+        self.runs.len() * RUN
+    }
+
+    pub fn held_out(&self) -> Vec<Sample> {
+        let share = MAX_HELD_OUT.div_ceil(self.chunks.len());
+        self.chunks.iter().flat_map(|chunk| chunk.samples().0.iter().take(share)).copied().collect()
+    }
+
+    /// Fills `batch` with `runs` runs. Which ones depends on `number` alone, so a fit can resume.
+    pub fn draw(&mut self, number: usize, runs: usize, batch: &mut Vec<Sample>) {
+        batch.clear();
+        for drawn in number * runs..(number + 1) * runs {
+            let pass = drawn / self.runs.len();
+            if self.shuffled_for_pass.replace(pass) != Some(pass) {
+                self.runs.sort_unstable();
+                fastrand::Rng::with_seed(pass as u64).shuffle(&mut self.runs);
+            }
+            let (chunk, place) = self.runs[drawn % self.runs.len()];
+            batch.extend_from_slice(&self.chunks[chunk as usize].samples().1[place as usize * RUN..][..RUN]);
+        }
+    }
+}
+
+fn list_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        for entry in path.read_dir().with_context(|| path.display().to_string())? {
+            files.extend(
+                Some(entry?.path()).filter(|file| file.extension().is_some_and(|found| found == EXTENSION)),
+            );
+        }
+    }
+    files.sort();
+    Ok(files)
+}

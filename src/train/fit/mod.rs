@@ -1,0 +1,125 @@
+//! Fitting a network to samples on the CPU.
+
+mod checkpoint;
+mod head;
+mod matrix;
+mod model;
+mod optimiser;
+mod pass;
+mod trainer;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use diarch_nnue::Shape;
+
+use self::checkpoint::Checkpoint;
+use self::model::Model;
+use self::trainer::Trainer;
+use super::dataset::{Dataset, RUN};
+use super::write_atomically;
+
+const WARM_UP_STEPS: usize = 200;
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
+
+pub struct Plan {
+    pub shape: Shape,
+    pub samples: u64,
+    pub batch: usize,
+    /// The learning rate after the warm-up. It falls in a line to zero.
+    pub rate: f32,
+    /// How much a game's result counts against the score.
+    pub result_weight: f32,
+    pub seed: u64,
+    pub start: Start,
+    pub network_path: PathBuf,
+}
+
+pub enum Start {
+    Random,
+    /// The weights of another fit's checkpoint.
+    From(PathBuf),
+    /// Where this fit's own checkpoint left off.
+    Resume,
+}
+
+pub enum News {
+    Step {
+        samples_seen: u64,
+    },
+    /// The losses are mean squared errors of the expected result.
+    Saved {
+        samples_seen: u64,
+        training_loss: f64,
+        held_out_loss: f64,
+    },
+}
+
+pub fn checkpoint_path(network_path: &Path) -> PathBuf {
+    network_path.with_added_extension("checkpoint")
+}
+
+impl Plan {
+    /// Trains, writing the network and a checkpoint as it goes. It ends early, with both saved, when
+    /// `carry_on` says no.
+    pub fn fit(&self, data: &mut Dataset, mut carry_on: impl FnMut(News) -> bool) -> Result<()> {
+        let (mut trainer, mut samples_seen) = self.begin()?;
+        let held_out = data.held_out();
+        let runs = self.batch.div_ceil(RUN);
+        let (mut batch, mut losses, mut saved) = (Vec::new(), Vec::new(), Instant::now());
+        loop {
+            let mut going = samples_seen < self.samples;
+            if going {
+                data.draw(trainer.steps_taken, runs, &mut batch);
+                losses.push(trainer.learn(&batch, self.rate_at(trainer.steps_taken, samples_seen)));
+                samples_seen += batch.len() as u64;
+                going = carry_on(News::Step { samples_seen }) && samples_seen < self.samples;
+            }
+            if !going || saved.elapsed() >= CHECKPOINT_INTERVAL {
+                let held_out_loss = trainer.measure(&held_out);
+                write_atomically(&self.network_path, &[&trainer.export()?.to_bytes()])?;
+                Checkpoint::save(&checkpoint_path(&self.network_path), &trainer, samples_seen)?;
+                // The last tenth of the steps is what compares with the held-out loss.
+                let recent = &losses[losses.len() * 9 / 10..];
+                let training_loss = recent.iter().sum::<f64>() / recent.len() as f64;
+                going &= carry_on(News::Saved { samples_seen, training_loss, held_out_loss });
+                (losses, saved) = (Vec::new(), Instant::now());
+            }
+            if !going {
+                return Ok(());
+            }
+        }
+    }
+
+    fn begin(&self) -> Result<(Trainer, u64)> {
+        let load = |path: &Path| {
+            let checkpoint = Checkpoint::load(path, self.shape.geometry)?;
+            let Shape { width, heads, .. } = checkpoint.model.shape;
+            let (name, buckets) = (path.display(), checkpoint.model.shape.bucket_count());
+            ensure!(
+                checkpoint.model.shape == self.shape,
+                "{name} has --width {width} --buckets {buckets} --heads {heads}"
+            );
+            Ok(checkpoint)
+        };
+        match &self.start {
+            Start::Random => {
+                Ok((Trainer::new(Model::random(self.shape, self.seed)?, self.result_weight)?, 0))
+            }
+            Start::From(path) => Ok((Trainer::new(load(path)?.model, self.result_weight)?, 0)),
+            Start::Resume => {
+                let checkpoint = load(&checkpoint_path(&self.network_path))?;
+                let mut trainer = Trainer::new(checkpoint.model, self.result_weight)?;
+                trainer.optimiser = checkpoint.optimiser;
+                trainer.steps_taken = checkpoint.steps_taken;
+                Ok((trainer, checkpoint.samples_seen))
+            }
+        }
+    }
+
+    fn rate_at(&self, steps_taken: usize, samples_seen: u64) -> f32 {
+        let warmth = ((steps_taken + 1) as f32 / WARM_UP_STEPS as f32).min(1.0);
+        self.rate * warmth * (1.0 - samples_seen as f32 / self.samples as f32)
+    }
+}
