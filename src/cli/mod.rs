@@ -1,14 +1,20 @@
 //! The subcommands and what they print.
 
 mod endgame;
+mod perft;
 mod progress;
+mod solve;
 mod train;
 
+use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use diarch_search::{MAX_THREADS, STACK_BYTES};
 use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::protocol::{Uci, converse, send};
+use crate::yardstick;
 
 /// The exit status for bad input or usage.
 const BAD_INPUT: u8 = 2;
@@ -23,6 +29,15 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Find the best move in a position
+    Solve(solve::Options),
+    /// Count the lines of a given length from a position
+    Perft(perft::Options),
+    /// Search a fixed set of positions, and print the node count and the speed
+    Bench {
+        #[arg(long, value_name = "G", default_value = "chess")]
+        game: GameName,
+    },
     /// Build or probe the endgame databases of checkers
     #[command(subcommand)]
     Endgame(endgame::Command),
@@ -35,6 +50,13 @@ enum Command {
 enum GameName {
     Chess,
     Checkers,
+}
+
+impl GameName {
+    /// Only checkers FENs have colons.
+    fn of_fen(fen: &str) -> Self {
+        if fen.contains(':') { Self::Checkers } else { Self::Chess }
+    }
 }
 
 #[derive(Args, Clone, Copy)]
@@ -61,10 +83,29 @@ pub fn run() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Some(Command::Endgame(command)) => endgame::run(command),
         Some(Command::Train(command)) => train::run(command),
-        None => Ok(ExitCode::from(BAD_INPUT)),
+        Some(Command::Solve(options)) => options.run(),
+        Some(Command::Perft(options)) => options.run(),
+        Some(Command::Bench { game }) => bench(game),
+        None => speak_uci(),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
         ExitCode::from(BAD_INPUT)
     })
+}
+
+fn speak_uci() -> anyhow::Result<ExitCode> {
+    if std::io::stdin().is_terminal() {
+        eprintln!("diarch is waiting for UCI commands; `diarch --help` shows what else it does.");
+    }
+    converse(Uci::new()?);
+    Ok(ExitCode::SUCCESS)
+}
+
+fn bench(game: GameName) -> anyhow::Result<ExitCode> {
+    match game {
+        GameName::Chess => yardstick::run::<diarch_chess::Position>(send),
+        GameName::Checkers => yardstick::run::<diarch_checkers::Position>(send),
+    }?;
+    Ok(ExitCode::SUCCESS)
 }

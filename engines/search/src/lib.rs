@@ -21,7 +21,7 @@ mod tuning;
 pub use engine::{Engine, EngineError, MAX_HASH_MB, MAX_THREADS, STACK_BYTES};
 pub use game::{ARRIVALS, Evaluator, Game, MoveKeys, ROUTES, VICTIMS, Verdict};
 pub use limits::{Clock, Limits};
-pub use perft::perft_by_move;
+pub use perft::{MAX_PERFT_DEPTH, perft_by_move};
 pub use playthrough::{Ending, Playthrough};
 pub use report::{Effort, Line, Observer, Outcome, Progress};
 pub use rules::{MoveList, Notation, NotationError, Rules, Side};

@@ -19,7 +19,7 @@ pub struct Limits<M> {
     pub nodes: Option<u64>,
     /// No iteration starts after this many nodes.
     pub soft_nodes: Option<u64>,
-    /// Stop at a forced win in at most this many moves.
+    /// Stop at a forced win in at most this many moves, or at a depth that should have shown one.
     pub win_in: Option<u32>,
     /// A deadline, to be used in full.
     pub exact_time: Option<Duration>,

@@ -6,6 +6,8 @@ use rayon::prelude::*;
 
 use crate::rules::Rules;
 
+/// Deeper than any count that could finish, and shallow enough for any thread's stack.
+pub const MAX_PERFT_DEPTH: u32 = 64;
 /// Below this depth a subtree is not worth sharing out.
 const PARALLEL_DEPTH: u32 = 5;
 /// Below this depth counting is quicker than a look in the cache.

@@ -61,7 +61,7 @@ impl Signals {
     }
 
     /// Sleeps for as long as a finished search may not answer.
-    pub(crate) fn hold_answer(&self, infinite: bool) {
+    pub fn hold_answer(&self, infinite: bool) {
         let (lock, changed) = &self.changed;
         let guard = lock.lock().unwrap_or_else(PoisonError::into_inner);
         drop(changed.wait_while(guard, |()| !self.is_stopped() && (infinite || self.is_pondering())));

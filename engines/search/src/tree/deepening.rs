@@ -102,11 +102,13 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     fn is_finished(&self, moves: &[RootMove<G::Move>], trend: &mut Trend<G::Move>) -> bool {
         let (job, limits, score) = (self.job, self.job.limits, moves[0].line.score);
         let confidence = self.follow(moves, trend);
-        let wins_soon_enough =
-            |most| score.moves_to_end().is_some_and(|moves| moves > 0 && moves as u32 <= most);
+        let win_is_settled = |most: u32| {
+            let found = score.moves_to_end().is_some_and(|moves| moves > 0 && moves as u32 <= most);
+            found || self.root_depth as u32 >= most.saturating_mul(4).saturating_add(16)
+        };
         if limits.depth.is_some_and(|depth| self.root_depth as u32 >= depth)
             || limits.soft_nodes.is_some_and(|nodes| job.nodes() >= nodes)
-            || limits.win_in.is_some_and(wins_soon_enough)
+            || limits.win_in.is_some_and(win_is_settled)
         {
             return true;
         }

@@ -1,0 +1,180 @@
+//! The loop that both line protocols run in: one thread reads, one searches, and this one decides.
+//!
+//! Lines that arrive during a search are either answered at once or wait their turn, so a script
+//! can pipe in many searches and a GUI still gets a prompt reply to a ping or a stop.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, Read, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::process::exit;
+use std::sync::Arc;
+use std::sync::mpsc::{Sender, channel};
+use std::thread;
+
+use diarch_search::Signals;
+
+/// Far above the longest game's `position` line.
+const MAX_LINE_BYTES: u64 = 16 << 20;
+
+/// Writes one line, or several that belong together, and flushes.
+pub fn send(text: impl AsRef<str>) {
+    let mut stdout = io::stdout().lock();
+    if stdout.write_all(format!("{}\n", text.as_ref()).as_bytes()).and_then(|()| stdout.flush()).is_err() {
+        // Nobody is listening any more.
+        exit(0);
+    }
+}
+
+/// What a line means to a search that is running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Urgency {
+    /// It is answered by this text at once.
+    Ping(&'static str),
+    Stop,
+    StartClock,
+    Quit,
+    /// It asks for another search.
+    Search,
+    /// It waits until the search is over.
+    Patient,
+}
+
+/// A search that a line has asked for.
+pub struct Task<P> {
+    pub signals: Arc<Signals>,
+    /// Whether it would go on until it is stopped.
+    pub endless: bool,
+    /// Searches, and gives the final answer.
+    pub work: Box<dyn FnOnce(&mut P) -> String + Send>,
+}
+
+pub trait Protocol: Sized + Send + 'static {
+    fn urgency(line: &str) -> Urgency;
+
+    /// Obeys a line while no search is running.
+    fn obey(&mut self, line: &str) -> Option<Task<Self>>;
+
+    /// The reply to a line that could not even be read.
+    fn complaint(cause: &str) -> String;
+}
+
+enum Event<P> {
+    Line(String),
+    EndOfInput,
+    Answer(Box<P>, String),
+}
+
+struct Running {
+    signals: Arc<Signals>,
+    endless: bool,
+}
+
+impl Running {
+    fn needs_a_stop(&self) -> bool {
+        self.endless || self.signals.is_pondering()
+    }
+}
+
+/// Speaks `protocol` on standard input and output until it is told to quit or the input ends.
+pub fn converse<P: Protocol>(protocol: P) {
+    let (events, inbox) = channel();
+    let reader_events = events.clone();
+    thread::spawn(move || read_lines(io::stdin().lock(), &reader_events));
+
+    let mut state =
+        Conversation { idle: Some(Box::new(protocol)), running: None, waiting: VecDeque::new(), events };
+    let mut input_ended = false;
+    while let Ok(event) = inbox.recv() {
+        match event {
+            Event::Line(line) => state.hear(line),
+            Event::EndOfInput => input_ended = true,
+            Event::Answer(protocol, answer) => {
+                send(answer);
+                (state.idle, state.running) = (Some(protocol), None);
+            }
+        }
+        if state.catch_up() == Urgency::Quit {
+            return;
+        }
+        match &state.running {
+            None if input_ended => return,
+            Some(running) if input_ended && running.needs_a_stop() => running.signals.stop(),
+            _ => {}
+        }
+    }
+}
+
+struct Conversation<P> {
+    /// None while the search thread has it.
+    idle: Option<Box<P>>,
+    running: Option<Running>,
+    waiting: VecDeque<String>,
+    events: Sender<Event<P>>,
+}
+
+impl<P: Protocol> Conversation<P> {
+    fn hear(&mut self, line: String) {
+        let Some(running) = &self.running else { return self.waiting.push_back(line) };
+        let search_waits = || self.waiting.iter().any(|line| P::urgency(line) == Urgency::Search);
+        match P::urgency(&line) {
+            // After a stop, the answer is about to come and goes first.
+            Urgency::Ping(reply) if !running.signals.is_stopped() => return send(reply),
+            Urgency::StartClock if !search_waits() => return running.signals.start_clock(),
+            Urgency::Stop | Urgency::Quit => running.signals.stop(),
+            Urgency::Search if running.needs_a_stop() => running.signals.stop(),
+            _ => {}
+        }
+        self.waiting.push_back(line);
+    }
+
+    /// Obeys waiting lines until one starts a search. The rest are then heard again, by that search.
+    fn catch_up(&mut self) -> Urgency {
+        while let Some(protocol) = &mut self.idle
+            && let Some(line) = self.waiting.pop_front()
+        {
+            let task = match P::urgency(&line) {
+                Urgency::Quit => return Urgency::Quit,
+                Urgency::Stop | Urgency::StartClock => None,
+                Urgency::Ping(reply) => {
+                    send(reply);
+                    None
+                }
+                Urgency::Search | Urgency::Patient => protocol.obey(&line),
+            };
+            if let Some(task) = task {
+                self.start(task);
+                std::mem::take(&mut self.waiting).into_iter().for_each(|line| self.hear(line));
+            }
+        }
+        Urgency::Patient
+    }
+
+    fn start(&mut self, Task { signals, endless, work }: Task<P>) {
+        let (Some(mut protocol), events) = (self.idle.take(), self.events.clone()) else { return };
+        self.running = Some(Running { signals, endless });
+        thread::spawn(move || {
+            // An engine that has failed must be seen to die, not to hang.
+            let answer = catch_unwind(AssertUnwindSafe(|| work(&mut protocol))).unwrap_or_else(|_| exit(101));
+            events.send(Event::Answer(protocol, answer)).ok();
+        });
+    }
+}
+
+fn read_lines<P: Protocol>(mut input: impl BufRead, events: &Sender<Event<P>>) {
+    let mut bytes = Vec::new();
+    while input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).is_ok_and(|count| count > 0) {
+        if bytes.len() as u64 == MAX_LINE_BYTES && !bytes.ends_with(b"\n") {
+            send(P::complaint(&format!("a line may have at most {} MB", MAX_LINE_BYTES >> 20)));
+            input.skip_until(b'\n').ok();
+        } else {
+            // Dropping NULs and byte-order marks also makes sense of plain text piped in as UTF-16.
+            let line = String::from_utf8_lossy(&bytes).replace(['\0', '\u{feff}'], "");
+            let line = line.trim_start_matches(char::REPLACEMENT_CHARACTER).trim();
+            if !line.is_empty() {
+                events.send(Event::Line(line.to_owned())).ok();
+            }
+        }
+        bytes.clear();
+    }
+    events.send(Event::EndOfInput).ok();
+}

@@ -1,0 +1,60 @@
+//! What the engine says about a search.
+
+use diarch_chess::{Move, Position};
+use diarch_search::{Bound, Effort, Game, Line, Notation, Outcome, Playthrough, Progress, Rules, Score};
+
+pub const NO_MOVE: &str = "bestmove (none)";
+
+pub fn progress(game: &Playthrough<Position>, progress: Progress<Move>) -> String {
+    match progress {
+        Progress::Lines(lines, effort) => {
+            let texts: Vec<_> =
+                (1..).zip(lines).map(|(rank, line)| line_info(game, rank, line, effort)).collect();
+            texts.join("\n")
+        }
+        Progress::RootMove { depth, mv, number } => {
+            format!(
+                "info depth {depth} currmove {} currmovenumber {number}",
+                game.position().protocol_move(mv)
+            )
+        }
+        Progress::Heartbeat(effort) => format!("info {}", counts(effort)),
+    }
+}
+
+pub fn answer(game: &Playthrough<Position>, outcome: &Outcome<Move>) -> String {
+    let position = game.position();
+    let Some(best) = outcome.lines.first() else {
+        let score = if position.in_check() && position.count_moves() == 0 { "mate 0" } else { "cp 0" };
+        return format!("info depth 0 score {score}\n{NO_MOVE}");
+    };
+    let expected = &best.moves[..best.moves.len().min(2)];
+    format!("bestmove {}", position.write_line(expected, Position::protocol_move).join(" ponder "))
+}
+
+fn line_info(game: &Playthrough<Position>, rank: usize, line: &Line<Move>, effort: Effort) -> String {
+    let bound = match line.bound {
+        Bound::Exact => "",
+        Bound::Lower => " lowerbound",
+        Bound::Upper => " upperbound",
+    };
+    let Line { depth, selective_depth, .. } = line;
+    let (score, counts) = (score(line.score), counts(effort));
+    let moves = game.position().write_line(&line.moves, Position::protocol_move).join(" ");
+    format!(
+        "info depth {depth} seldepth {selective_depth} multipv {rank} score {score}{bound} {counts} pv {moves}"
+    )
+}
+
+fn score(score: Score) -> String {
+    match score.moves_to_end() {
+        Some(moves) => format!("mate {moves}"),
+        None => format!("cp {}", score.hundredths(Position::UNIT)),
+    }
+}
+
+fn counts(effort: Effort) -> String {
+    let Effort { nodes, hash_full, table_hits, elapsed } = effort;
+    let (speed, time) = (effort.nodes_per_second(), elapsed.as_millis());
+    format!("nodes {nodes} nps {speed} hashfull {hash_full} tbhits {table_hits} time {time}")
+}

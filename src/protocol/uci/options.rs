@@ -1,0 +1,176 @@
+//! The engine's options: each is declared once, with what setting it does.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use diarch_chess::Position;
+use diarch_nnue::{Inputs, Network};
+use diarch_search::{Engine, MAX_HASH_MB, MAX_THREADS, Playthrough, Rules};
+
+use super::{Uci, split_command};
+
+const DEFAULT_OVERHEAD_MS: u64 = 10;
+const EMPTY: &str = "<empty>";
+
+/// The options that the engine itself does not hold.
+pub struct Settings {
+    pub lines: usize,
+    pub overhead: Duration,
+    pub chess960: bool,
+    /// Empty for the shipped network.
+    network_path: String,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let overhead = Duration::from_millis(DEFAULT_OVERHEAD_MS);
+        Self { lines: 1, overhead, chess960: false, network_path: String::new() }
+    }
+}
+
+enum Control {
+    Spin {
+        default: usize,
+        range: RangeInclusive<usize>,
+        set: fn(&mut Uci, usize) -> Result<()>,
+    },
+    /// Off by default.
+    Check(fn(&mut Uci, bool)),
+    /// Empty by default.
+    Text(fn(&mut Uci, &str) -> Result<()>),
+    Button(fn(&mut Uci)),
+}
+
+const OPTIONS: [(&str, Control); 8] = [
+    (
+        "Hash",
+        Control::Spin {
+            default: Engine::<Position>::DEFAULT_HASH_MB,
+            range: 1..=MAX_HASH_MB,
+            set: |uci, megabytes| Ok(uci.engine.set_hash(megabytes)?),
+        },
+    ),
+    (
+        "Threads",
+        Control::Spin {
+            default: 1,
+            range: 1..=MAX_THREADS,
+            set: |uci, threads| Ok(uci.engine.set_threads(threads)?),
+        },
+    ),
+    ("Clear Hash", Control::Button(|uci| uci.engine.clear())),
+    ("MultiPV", Control::Spin { default: 1, range: 1..=512, set: Uci::set_lines }),
+    (
+        "Move Overhead",
+        Control::Spin { default: DEFAULT_OVERHEAD_MS as usize, range: 0..=5000, set: Uci::set_overhead },
+    ),
+    // It only tells clients that `go ponder` works.
+    ("Ponder", Control::Check(|_, _| {})),
+    ("UCI_Chess960", Control::Check(Uci::set_chess960)),
+    ("EvalFile", Control::Text(Uci::set_network)),
+];
+
+/// The `option` lines of the handshake.
+pub fn declarations() -> String {
+    let declare = |(name, control): &(&str, Control)| match control {
+        Control::Spin { default, range, .. } => {
+            format!(
+                "option name {name} type spin default {default} min {} max {}",
+                range.start(),
+                range.end()
+            )
+        }
+        Control::Check(_) => format!("option name {name} type check default false"),
+        Control::Text(_) => format!("option name {name} type string default {EMPTY}"),
+        Control::Button(_) => format!("option name {name} type button"),
+    };
+    OPTIONS.iter().map(declare).collect::<Vec<_>>().join("\n")
+}
+
+/// A `setoption` line's name, with single spaces, and its value as it was written.
+fn name_and_value(arguments: &str) -> Result<(String, &str)> {
+    let ("name", mut rest) = split_command(arguments) else {
+        bail!("setoption needs 'name NAME [value VALUE]'")
+    };
+    let mut name = Vec::new();
+    loop {
+        match split_command(rest) {
+            ("value" | "", value) => return Ok((name.join(" "), value)),
+            (word, after) => {
+                name.push(word);
+                rest = after;
+            }
+        }
+    }
+}
+
+impl Uci {
+    pub(super) fn set_option(&mut self, arguments: &str) -> Result<()> {
+        let (name, value) = name_and_value(arguments)?;
+        let Some((name, control)) = OPTIONS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(&name))
+        else {
+            bail!("there is no option '{name}'");
+        };
+        self.operate(control, value).with_context(|| format!("{name} is unchanged"))
+    }
+
+    fn operate(&mut self, control: Control, value: &str) -> Result<()> {
+        match control {
+            Control::Spin { range, set, .. } => match value.parse() {
+                Ok(number) if range.contains(&number) => set(self, number)?,
+                _ => bail!("'{value}' is not a whole number from {} to {}", range.start(), range.end()),
+            },
+            Control::Check(set) => match value.to_ascii_lowercase().parse() {
+                Ok(checked) => set(self, checked),
+                Err(_) => bail!("'{value}' is not true or false"),
+            },
+            Control::Text(set) => set(self, if value == EMPTY { "" } else { value })?,
+            Control::Button(press) => press(self),
+        }
+        Ok(())
+    }
+
+    fn set_lines(&mut self, lines: usize) -> Result<()> {
+        self.settings.lines = lines;
+        Ok(())
+    }
+
+    fn set_overhead(&mut self, milliseconds: usize) -> Result<()> {
+        self.settings.overhead = Duration::from_millis(milliseconds as u64);
+        Ok(())
+    }
+
+    /// It applies from the next `position`, and to the start position that stands before the first.
+    fn set_chess960(&mut self, chess960: bool) {
+        self.settings.chess960 = chess960;
+        if self.game.as_ref().is_some_and(|game| game.position().with_chess960(false) == Position::start()) {
+            self.game = Some(Playthrough::new(Position::start().with_chess960(chess960)));
+        }
+    }
+
+    fn set_network(&mut self, path: &str) -> Result<()> {
+        let path = path.trim_matches('"');
+        if path == self.settings.network_path {
+            return Ok(());
+        }
+        let network = match path {
+            "" => Engine::<Position>::shipped_network()?,
+            _ => Arc::new(Network::load(Path::new(path), Position::GEOMETRY).context(path.to_owned())?),
+        };
+        self.engine.set_network(&network)?;
+        self.settings.network_path = path.to_owned();
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_value_is_the_rest_of_the_line_with_its_case_and_spaces() {
+        let parsed = super::name_and_value("name  Move\tOverhead value C:\\My  Tables\\value 3 4 5").unwrap();
+        assert_eq!(parsed, ("Move Overhead".to_owned(), "C:\\My  Tables\\value 3 4 5"));
+    }
+}
