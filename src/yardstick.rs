@@ -22,7 +22,7 @@ impl Yardstick for diarch_chess::Position {
         3r1rk1/pp3pbp/2n1q1p1/2p1P3/5P2/2P1BN2/PP2Q1PP/3R1RK1 b - - 3 18
         2kr3r/pp1n1pp1/2p1pn1p/q6P/2PP4/3Q1NN1/PP3PP1/1K1R3R w - - 1 17
         4r1k1/1q3pp1/p2b3p/1p1P4/8/1B3QP1/PP3P1P/3R2K1 w - - 2 27
-        6k1/5pp1/1p2p2p/3n4/3P4/1B3PP1/r4K1P/2R5 b - - 1 33
+        6k1/5pp1/1p2p2p/3n4/3P4/1B3PP1/r4K1P/2R5 w - - 1 33
         8/5pk1/6p1/R6p/P6P/r5P1/5PK1/8 w - - 4 42
         8/1p3kp1/p1b2p1p/3p4/1P1N1P2/P3K1P1/7P/8 w - - 0 36
         8/3k2p1/1p2p2p/p2pP2P/P2P2P1/1P2K3/8/8 w - - 0 44
