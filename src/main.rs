@@ -1,7 +1,10 @@
 //! The diarch program. Its modules are internals and offer no stable API.
 
+mod arena;
 mod cli;
+mod client;
 mod protocol;
+mod record;
 mod train;
 mod yardstick;
 

@@ -1,6 +1,10 @@
 //! The subcommands and what they print.
 
+mod columns;
 mod endgame;
+mod game_files;
+mod ladder;
+mod matches;
 mod perft;
 mod progress;
 mod solve;
@@ -44,6 +48,13 @@ enum Command {
     /// Make training data, and train networks
     #[command(subcommand)]
     Train(train::Command),
+    /// Play engines against each other, or count the games of a match
+    Match(matches::Arguments),
+    /// Rank the players of recorded games on the points ladder
+    Ladder(ladder::Arguments),
+    /// Speak the checkers text protocol for a CheckerBoard library
+    #[command(hide = true)]
+    HostLibrary { library: std::path::PathBuf },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -86,6 +97,11 @@ pub fn run() -> ExitCode {
         Some(Command::Solve(options)) => options.run(),
         Some(Command::Perft(options)) => options.run(),
         Some(Command::Bench { game }) => bench(game),
+        Some(Command::Match(arguments)) => matches::run(arguments),
+        Some(Command::Ladder(arguments)) => ladder::run(arguments),
+        Some(Command::HostLibrary { library }) => {
+            crate::client::library::host(&library).map(|()| ExitCode::SUCCESS)
+        }
         None => speak_uci(),
     };
     outcome.unwrap_or_else(|error| {

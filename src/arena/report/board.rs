@@ -1,0 +1,57 @@
+//! A game for the board of an HTML page. The page knows no rules: it is told which squares change.
+
+use diarch_search::Side;
+use serde::Serialize;
+
+use crate::record::{Kind, Record, Recordable};
+
+/// Defines `gameViewer`, which shows a [`Replay`].
+pub const SCRIPT: &str = include_str!("board.js");
+pub const STYLE: &str = include_str!("board.css");
+
+#[derive(Serialize)]
+pub struct Replay<'a> {
+    kind: Kind,
+    /// By side.
+    players: [&'a str; 2],
+    result: String,
+    /// As [`Recordable::cells`] gives it.
+    start: String,
+    comment: String,
+    plies: Vec<Step>,
+}
+
+/// A move with its number, its comment, and for each cell that it changes two digits and the new content.
+#[derive(Serialize)]
+struct Step(String, String, String);
+
+impl<'a> Replay<'a> {
+    pub fn of<G: Recordable>(record: &'a Record<G>) -> Self {
+        let mut number = u64::from(record.start.first_move_number());
+        let mut cells = record.start.cells();
+        let start = cells.iter().map(|&cell| char::from(cell)).collect();
+        let mut plies = Vec::new();
+        for (position, ply) in record.plies() {
+            let name = ply.mv.map_or("--".to_owned(), |mv| position.record_move(mv));
+            let label = match position.side_to_move() {
+                Side::First => format!("{number}. {name}"),
+                Side::Second if plies.is_empty() => format!("{number}… {name}"),
+                Side::Second => name,
+            };
+            number += u64::from(position.side_to_move() == Side::Second);
+            let before = std::mem::replace(&mut cells, ply.played_in(&position).cells());
+            let changed = (0..64).filter(|&index| before[index] != cells[index]);
+            let changes = changed.map(|index| format!("{index:02}{}", char::from(cells[index]))).collect();
+            plies.push(Step(label, ply.comments.join(" "), changes));
+        }
+        let tag = |name| record.tags.get(name).unwrap_or("?");
+        Self {
+            kind: G::KIND,
+            players: G::PLAYER_TAGS.map(tag),
+            result: record.outcome.map_or("*".to_owned(), |outcome| outcome.to_string()),
+            start,
+            comment: record.line.comments.join(" "),
+            plies,
+        }
+    }
+}

@@ -1,0 +1,42 @@
+const SERIES_COLOURS = ["#2f7ed8", "#e07b00", "#2a9d5c", "#c9413f", "#8e62c9", "#a0714f", "#d45fb0", "#7f8c94"];
+
+// Round numbers that divide the range into about five steps.
+function ticks(low, high, smallestStep = 0) {
+  const unit = 10 ** Math.floor(Math.log10((high - low) / 5));
+  const step = Math.max(smallestStep, unit * [1, 2, 5, 10].find(factor => (high - low) / (unit * factor) <= 7));
+  const first = Math.ceil(low / step);
+  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, index) => +((first + index) * step).toPrecision(9));
+}
+
+// Each of `series` is a list of [games, value, margin or null]. `marks` are levels drawn dashed.
+function chart(series, marks) {
+  const points = series.flat();
+  const lastGame = Math.max(1, ...points.map(([games]) => games));
+  // The first few games swing so far that they would flatten the rest.
+  const settled = points.filter(([games]) => games >= lastGame / 5);
+  const levels = [0, ...marks, ...settled.flatMap(([, value, margin]) => [value - margin, value + margin])];
+  const padding = (Math.max(...levels) - Math.min(...levels)) / 12 || 1;
+  const [low, high] = [Math.min(...levels) - padding, Math.max(...levels) + padding];
+  const x = games => 46 + 460 * games / lastGame;
+  const y = value => 10 + 200 * (high - Math.max(low, Math.min(high, value))) / (high - low);
+  const path = list => list.map(([games, value]) => `${x(games)},${y(value)}`).join(" ");
+  const level = (value, style) => svg("line", { x1: x(0), x2: x(lastGame), y1: y(value), y2: y(value), ...style });
+
+  const parts = ticks(low, high).flatMap(value => [
+    level(value, { stroke: value === 0 ? "var(--faint)" : "var(--rule)" }),
+    svg("text", { x: 40, y: y(value) + 4, "text-anchor": "end" }, [String(value)]),
+  ]);
+  for (const games of ticks(0, lastGame, 1)) {
+    parts.push(svg("text", { x: x(games), y: 226, "text-anchor": "middle" }, [String(games)]));
+  }
+  parts.push(svg("text", { x: 276, y: 243, "text-anchor": "middle" }, ["games"]));
+  parts.push(...marks.map(value => level(value, { stroke: "var(--ink)", "stroke-dasharray": "5 4" })));
+  series.forEach((line, index) => {
+    const colour = SERIES_COLOURS[index];
+    const edge = sign => line.filter(point => point[2] != null).map(([games, value, margin]) => [games, value + sign * margin]);
+    parts.push(svg("polygon", { points: path([...edge(1), ...edge(-1).reverse()]), fill: colour, opacity: 0.15 }));
+    parts.push(svg("polyline", { points: path(line), fill: "none", stroke: colour, "stroke-width": 2 }));
+    parts.push(...line.slice(-1).map(([games, value]) => svg("circle", { cx: x(games), cy: y(value), r: 3, fill: colour })));
+  });
+  return svg("svg", { class: "chart", viewBox: "0 0 530 248", role: "img" }, parts);
+}

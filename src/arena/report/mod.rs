@@ -1,0 +1,83 @@
+//! A match as one HTML page that needs nothing else.
+//!
+//! All text reaches the page as JSON, and the scripts insert it only as text.
+
+mod board;
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::{Standings, Tally};
+use crate::record::{Record, Recordable};
+
+/// Later games are counted but not shown, or no browser would open the page.
+const GAMES_SHOWN: usize = 10_000;
+/// The charts keep between this many points and twice as many.
+const CHART_POINTS: usize = 200;
+const CHARTED_PLAYERS: usize = 8;
+const CROSSTABLE_PLAYERS: usize = 40;
+
+#[derive(Default)]
+pub struct Report {
+    /// Each as JSON.
+    games: Vec<String>,
+    /// After so many games, the tallies of the first players.
+    history: Vec<(u64, Vec<Tally>)>,
+    /// The history has a point every `1 << thinnings` games.
+    thinnings: u32,
+}
+
+impl Report {
+    /// Takes a game that `standings` has just counted.
+    pub fn add<G: Recordable>(&mut self, record: &Record<G>, standings: &Standings) {
+        if self.games.len() < GAMES_SHOWN {
+            self.games.push(to_script(&board::Replay::of(record)));
+        }
+        if self.history.len() == 2 * CHART_POINTS {
+            self.thinnings += 1;
+            self.history.retain(|(games, _)| games.is_multiple_of(1 << self.thinnings));
+        }
+        if standings.games.is_multiple_of(1 << self.thinnings) {
+            self.history.push(snapshot(standings));
+        }
+    }
+
+    pub fn page(&self, standings: &Standings) -> String {
+        let results = standings.results();
+        let endings: Vec<_> = results.endings.iter().map(|(finish, count)| (finish.label(), count)).collect();
+        let crosstable: Vec<Vec<_>> = (standings.players.iter().take(CROSSTABLE_PLAYERS))
+            .map(|player| {
+                let opponents = 0..standings.players.len().min(CROSSTABLE_PLAYERS);
+                opponents.map(|opponent| player.against.get(&opponent).map(|tally| tally.games)).collect()
+            })
+            .collect();
+        let last = snapshot(standings);
+        let history: Vec<_> = (self.history.iter().filter(|(games, _)| *games < last.0).chain([&last]))
+            .map(|(games, tallies)| {
+                let estimates: Vec<_> =
+                    tallies.iter().map(|it| it.sample(standings.is_paired()).estimate()).collect();
+                let test = standings.sprt.zip(tallies.first());
+                let llr = test.map(|(sprt, tally)| sprt.state(tally, standings.is_paired()).llr);
+                json!({ "games": games, "estimates": estimates, "llr": llr })
+            })
+            .collect();
+        let data =
+            json!({ "results": results, "endings": endings, "crosstable": crosstable, "history": history });
+        format!(
+            include_str!("page.html"),
+            style = [include_str!("page.css"), board::STYLE].concat(),
+            data = to_script(&data),
+            games = self.games.join(",\n"),
+            script = [board::SCRIPT, include_str!("chart.js"), include_str!("page.js")].concat(),
+        )
+    }
+}
+
+fn snapshot(standings: &Standings) -> (u64, Vec<Tally>) {
+    (standings.games, standings.players.iter().take(CHARTED_PLAYERS).map(|player| player.tally).collect())
+}
+
+/// JSON that cannot end the script element that holds it.
+fn to_script(value: &impl Serialize) -> String {
+    json!(value).to_string().replace('<', "\\u003c")
+}

@@ -1,0 +1,74 @@
+const { results, endings, crosstable, history: progress } = data;
+const { players, sprt } = results;
+const isDuel = players.length === 2;
+const element = id => document.getElementById(id);
+const fixed = (value, digits) => value == null ? "–" : value.toFixed(digits);
+const withMargin = (value, margin) => fixed(value, 1) + (margin == null ? "" : " ± " + fixed(margin, 1));
+const share = (part, whole) => whole ? fixed(100 * part / whole, 1) + "%" : "–";
+const played = player => player.wins + player.draws + player.losses;
+
+function table(headings, rows) {
+  const row = (tag, cells) => html("tr", {}, cells.map(cell => html(tag, {}, [String(cell)])));
+  return html("table", {}, [row("th", headings), ...rows.map(cells => row("td", cells))]);
+}
+
+function showSummary() {
+  const title = isDuel ? `${players[0].name} vs ${players[1].name}` : `Tournament of ${players.length}`;
+  document.title = document.querySelector("h1").textContent = title;
+  const facts = [`${results.games} games`];
+  if (isDuel && players[0].los != null) facts.push(`LOS ${share(players[0].los, 1)}`);
+  if (isDuel && players[0].pentanomial) facts.push(`pairs by points, 0 to 2: ${players[0].pentanomial.join(", ")}`);
+  if (sprt) facts.push(`LLR ${fixed(sprt.llr, 2)}, ${sprt.accepted ? sprt.accepted + " accepted" : "undecided"}`);
+  element("verdict").textContent = facts.join(" · ");
+
+  const score = player => (player.wins + player.draws / 2) / (played(player) || 1);
+  element("players").append(table(
+    ["Player", "Games", "Won", "Drawn", "Lost", "Score", "Elo", "Depth", "Nodes/s", "s/move"],
+    (isDuel ? players : [...players].sort((a, b) => score(b) - score(a))).map(player => [
+      player.name, played(player), player.wins, player.draws, player.losses,
+      share(player.wins + player.draws / 2, played(player)), withMargin(player.elo, player.elo_margin),
+      fixed(player.depth, 1), player.nps?.toLocaleString("en") ?? "–", fixed(player.seconds_per_move, 3),
+    ])));
+  element("endings").append(table(
+    ["Ending", "Games", "Share"], endings.map(([name, count]) => [name, count, share(count, results.games)])));
+  const names = crosstable.map((_, index) => players[index].name);
+  const cell = counts => counts ? `+${counts[2]} =${counts[1]} −${counts[0]}` : "";
+  element("crosstable").append(table(["", ...names], crosstable.map((row, index) => [names[index], ...row.map(cell)])));
+}
+
+function showCharts() {
+  const section = (title, ...content) => element("charts").append(html("section", {}, [html("h2", {}, [title]), ...content]));
+  const charted = players.slice(0, isDuel ? 1 : progress.at(-1).estimates.length);
+  const series = charted.map((_, index) => progress
+    .filter(({ estimates }) => estimates[index]?.elo != null)
+    .map(({ games, estimates }) => [games, estimates[index].elo, isDuel ? estimates[index].elo_margin : null]));
+  const legend = charted.map(({ name }, index) => html("span", { style: `color: ${SERIES_COLOURS[index]}` }, ["● " + name]));
+  section(isDuel ? "Elo, with its 95% interval" : "Elo against the field", chart(series, []), html("div", { class: "legend" }, legend));
+  if (sprt) section("LLR", chart([progress.map(({ games, llr }) => [games, llr, null])], [sprt.lower, sprt.upper]));
+}
+
+// The address may end in #GAME or #GAME.PLY.
+function showGames() {
+  const which = games.length < results.games ? `The first ${games.length} games are shown. ` : "";
+  element("shown").textContent = which + "Step with ← and →, and change game with ↑ and ↓.";
+  const load = gameViewer(element("viewer"));
+  const list = fill(element("list"), {}, games.map(({ players, result }, index) =>
+    html("option", {}, [`${index + 1}. ${result.replace("1/2-1/2", "½-½")} ${players.join(" – ")}`])));
+  const choose = (index, ply) => {
+    list.selectedIndex = Math.max(0, Math.min(index, games.length - 1));
+    load(games[list.selectedIndex], ply);
+  };
+  list.onchange = () => choose(list.selectedIndex);
+  document.addEventListener("keydown", event => {
+    const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    if (!step || !event.target.closest(".games")) return;
+    event.preventDefault();
+    choose(list.selectedIndex + step);
+  });
+  const [game, ply] = location.hash.slice(1).split(".").map(text => parseInt(text) || 0);
+  choose(game - 1, ply);
+}
+
+showSummary();
+showCharts();
+if (games.length) showGames();

@@ -1,0 +1,86 @@
+//! Reads the game files named on a command line, and reports what is wrong in them.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+
+use super::{BAD_INPUT, GameName};
+use crate::record::{Checkers, Chess, Flaw, Kind, Lines, Reader, Record, Recordable};
+
+impl From<GameName> for Kind {
+    fn from(name: GameName) -> Self {
+        match name {
+            GameName::Chess => Self::Chess,
+            GameName::Checkers => Self::Checkers,
+        }
+    }
+}
+
+/// Does something with each game, be it chess or checkers.
+pub trait Visitor {
+    /// False if the game does not count, for want of a result or of players.
+    fn visit<G: Recordable>(&mut self, record: &Record<G>) -> anyhow::Result<bool>;
+}
+
+/// What was passed over while reading.
+#[derive(Default)]
+pub struct Skipped {
+    broken: u64,
+    uncounted: u64,
+}
+
+impl Skipped {
+    pub fn complain(&mut self, flaw: &Flaw) {
+        self.broken += 1;
+        notify(&flaw.to_string());
+    }
+
+    /// Gives `visitor` each sound game of the file.
+    pub fn read(
+        &mut self,
+        path: &Path,
+        presumed: Option<Kind>,
+        visitor: &mut impl Visitor,
+    ) -> anyhow::Result<()> {
+        let lines = Lines::open(path)?;
+        let mut nothing_found = Some(lines.flaw(1, "no game was found in this file"));
+        for game in Reader::new(lines, presumed) {
+            nothing_found = None;
+            let visited = game.and_then(|game| match game.kind {
+                Kind::Chess => game.replay::<Chess>().map(|record| visitor.visit(&record)),
+                Kind::Checkers => game.replay::<Checkers>().map(|record| visitor.visit(&record)),
+            });
+            match visited {
+                Ok(counts) => self.uncounted += u64::from(!counts?),
+                Err(flaw) => self.complain(&flaw),
+            }
+        }
+        nothing_found.iter().for_each(|flaw| self.complain(flaw));
+        Ok(())
+    }
+
+    /// Sums up on standard error, and turns `status` into a failure if anything was broken.
+    pub fn conclude(&self, status: ExitCode) -> ExitCode {
+        if self.uncounted > 0 {
+            notify(&format!("Not counted, for want of a result or of two named players: {}", self.uncounted));
+        }
+        if self.broken > 0 {
+            notify(&format!("Skipped as broken: {}", self.broken));
+            return ExitCode::from(BAD_INPUT);
+        }
+        status
+    }
+}
+
+/// A line on standard error. Unlike `eprintln!`, it does not panic when nobody is reading.
+pub fn notify(line: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", line.replace(char::is_control, " "));
+}
+
+/// Writes to standard output. A reader that has left, as `head` does, is no error.
+pub fn publish(text: &str) -> std::io::Result<()> {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
+    }
+}

@@ -1,0 +1,80 @@
+//! `diarch ladder`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use serde::Serialize;
+
+use super::GameName;
+use super::columns::{align, headings};
+use super::game_files::{Skipped, Visitor, publish};
+use crate::arena::{Ladder, Rung};
+use crate::record::{Record, Recordable};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// PGN or PDN files, oldest games first; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The game of records that have no moves to tell it by [default: by the file's extension]
+    #[arg(long)]
+    game: Option<GameName>,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct JsonRow<'a> {
+    name: &'a str,
+    points: i64,
+    level: Option<i64>,
+    games: u64,
+    provisional: bool,
+}
+
+impl Visitor for Ladder {
+    fn visit<G: Recordable>(&mut self, record: &Record<G>) -> anyhow::Result<bool> {
+        Ok(record
+            .players()
+            .zip(record.outcome)
+            .map(|(players, outcome)| self.add(players, outcome))
+            .is_some())
+    }
+}
+
+pub fn run(Arguments { files, game, json }: Arguments) -> anyhow::Result<ExitCode> {
+    let (mut ladder, mut skipped) = (Ladder::default(), Skipped::default());
+    for file in &files {
+        skipped.read(file, game.map(Into::into), &mut ladder)?;
+    }
+    let ranking = ladder.ranking();
+    publish(&if json { json_lines(&ranking)? } else { table(&ranking) })?;
+    Ok(skipped.conclude(ExitCode::SUCCESS))
+}
+
+fn json_lines(ranking: &[(String, Rung)]) -> serde_json::Result<String> {
+    let line = |(name, rung): &(String, Rung)| {
+        let (level, games, provisional) = (rung.level(), rung.games(), rung.is_provisional());
+        Ok(serde_json::to_string(&JsonRow { name, points: rung.points, level, games, provisional })? + "\n")
+    };
+    ranking.iter().map(line).collect()
+}
+
+fn table(ranking: &[(String, Rung)]) -> String {
+    let mut rows =
+        vec![headings(&["Player", "Points", "Level", "Games", "Won", "Drawn", "Lost", "Next level"])];
+    for (name, rung) in ranking {
+        let [lost, drawn, won] = rung.record;
+        let level = rung.level().map_or("-".to_owned(), |level| level.to_string());
+        let mut row = vec![name.clone(), rung.points.to_string(), level];
+        row.extend([rung.games(), won, drawn, lost].map(|count| count.to_string()));
+        row.push(
+            rung.next_level()
+                .map_or("-".to_owned(), |(level, missing)| format!("{missing} points to {level}")),
+        );
+        row.extend(rung.is_provisional().then(|| "provisional".to_owned()));
+        rows.push(row);
+    }
+    align(&rows)
+}

@@ -1,0 +1,99 @@
+//! The entrants that `-engine` and `-each` describe.
+
+use anyhow::{Context, ensure};
+
+use super::words::{Flag, Value};
+use crate::arena::{Entrant, TimeControl, parse_seconds};
+use crate::client::split_words;
+
+const DEFAULT_TIME: &str = "8+0.08";
+
+pub fn read(flags: &[Flag]) -> anyhow::Result<Vec<Entrant>> {
+    let named = |name| flags.iter().filter(move |flag| flag.name == name);
+    let mut common = Entrant::default();
+    named("each").try_for_each(|flag| apply(flag, &mut common))?;
+    let mut entrants = Vec::new();
+    for flag in named("engine") {
+        apply(flag, entrants.push_mut(common.clone()))?;
+    }
+    while entrants.len() < 2 {
+        // diarch joins on the terms of the one engine that was given, unless -each has others.
+        let model = entrants.first().filter(|_| !has_limit(&common)).unwrap_or(&common);
+        entrants.push(Entrant { time: model.time, nodes: model.nodes, depth: model.depth, ..common.clone() });
+    }
+    for entrant in &mut entrants {
+        entrant.launch.split_command();
+        if !has_limit(entrant) {
+            entrant.time = Some(DEFAULT_TIME.parse()?);
+        }
+    }
+    name_all(&mut entrants)?;
+    for Entrant { launch, time, .. } in &entrants {
+        let name = &launch.name;
+        ensure!(
+            !launch.is_library() || time.is_some(),
+            "{name} is a library, which knows only time: give it st or tc"
+        );
+    }
+    Ok(entrants)
+}
+
+fn has_limit(entrant: &Entrant) -> bool {
+    entrant.time.is_some() || entrant.nodes.is_some() || entrant.depth.is_some()
+}
+
+fn apply(flag: &Flag, entrant: &mut Entrant) -> anyhow::Result<()> {
+    let has = |prefix| flag.words.iter().any(|word| word.starts_with(prefix) && !word.contains("=inf"));
+    let has_move_time = has("st=");
+    ensure!(!(has_move_time && has("tc=")), "{flag}: st and tc exclude each other");
+    let applied = flag.each_key(|key, value| match key {
+        "tc" if ["inf", "infinite"].contains(&value.0) => {
+            entrant.time = entrant.time.filter(|_| has_move_time);
+            Ok(true)
+        }
+        _ => set(entrant, key, value),
+    });
+    applied.with_context(|| format!("-{}", flag.name))
+}
+
+fn set(entrant: &mut Entrant, key: &str, value: Value) -> anyhow::Result<bool> {
+    let launch = &mut entrant.launch;
+    match key {
+        "cmd" => launch.program = Some(value.text()?.into()),
+        "name" => launch.name = value.text()?.trim().to_owned(),
+        "dir" => launch.directory = Some(value.text()?.into()),
+        "args" => launch.arguments.extend(split_words(value.0)),
+        "arg" => launch.arguments.push(value.0.to_owned()),
+        "initstr" => launch.first_lines.extend(value.text()?.split("\\n").map(str::to_owned)),
+        "proto" => value.one_of(&[("uci", ())])?,
+        "restart" => entrant.restarts = value.one_of(&[("on", true), ("off", false), ("auto", false)])?,
+        "tc" => entrant.time = Some(value.0.parse()?),
+        "st" => {
+            let time = parse_seconds(value.0)?;
+            ensure!(time.as_millis() > 0, "that is less than a millisecond");
+            entrant.time = Some(TimeControl::PerMove(time));
+        }
+        "timemargin" => entrant.margin = Some(value.milliseconds()?),
+        "nodes" => entrant.nodes = Some(value.within(1..=u64::MAX)?),
+        "depth" | "plies" => entrant.depth = Some(value.count(1)?),
+        _ => {
+            let Some(name) = key.strip_prefix("option.") else { return Ok(false) };
+            launch.options.retain(|(earlier, _)| !earlier.eq_ignore_ascii_case(name));
+            launch.options.push((name.to_owned(), value.0.to_owned()));
+        }
+    }
+    Ok(true)
+}
+
+/// Results are kept by name, so a name that recurs gets `_2`, `_3` and so on.
+fn name_all(entrants: &mut [Entrant]) -> anyhow::Result<()> {
+    for index in 0..entrants.len() {
+        let launch = &entrants[index].launch;
+        let stem = if launch.name.is_empty() { launch.default_name() } else { launch.name.clone() };
+        ensure!(stem != "?", "a record takes the name '?' for an unknown player");
+        let mut names = (1..).map(|copy| if copy == 1 { stem.clone() } else { format!("{stem}_{copy}") });
+        let is_free = |name: &String| entrants[..index].iter().all(|earlier| earlier.launch.name != *name);
+        entrants[index].launch.name = names.find(is_free).unwrap_or_default();
+    }
+    Ok(())
+}

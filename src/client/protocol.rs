@@ -1,0 +1,165 @@
+//! What the protocols have in common: limits go in, and scores come out.
+
+use std::str::SplitAsciiWhitespace;
+use std::time::{Duration, Instant};
+
+use diarch_search::Side;
+
+use super::process::Process;
+use super::{Fault, Launch, Patience};
+use crate::record::Recordable;
+
+/// The clocks by side. A side may play without one.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Clocks {
+    pub left: [Option<Duration>; 2],
+    pub increment: [Duration; 2],
+    /// Until the mover's clock is refilled, counting this move.
+    pub moves_to_go: Option<u32>,
+}
+
+/// The first of these to be reached ends a search.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Limits {
+    pub clocks: Option<Clocks>,
+    pub move_time: Option<Duration>,
+    pub nodes: Option<u64>,
+    pub depth: Option<u32>,
+}
+
+impl Limits {
+    /// Whether a search has gone further past the node or depth limit than slow checking explains.
+    pub fn are_overrun_by(&self, thought: &Thought) -> bool {
+        let nodes = self.nodes.zip(thought.nodes);
+        let depth = self.depth.zip(thought.depth);
+        nodes.is_some_and(|(limit, nodes)| nodes > limit.saturating_mul(2).saturating_add(100_000))
+            || depth.is_some_and(|(limit, depth)| depth > limit.saturating_add(1))
+    }
+}
+
+/// For the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Score {
+    /// In hundredths of a pawn or a man.
+    Cp(i32),
+    /// In moves. It is a loss unless it is positive.
+    Mate(i32),
+}
+
+/// The latest that an engine has said about its search.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Thought {
+    pub score: Option<Score>,
+    /// Whether `score` is exact, and so stands against a later bound.
+    is_exact: bool,
+    /// The depth of the line that gave the score.
+    pub depth: Option<u32>,
+    pub selective_depth: Option<u32>,
+    pub nodes: Option<u64>,
+    pub hash_full: Option<u32>,
+    pub table_hits: Option<u64>,
+    pub line: String,
+}
+
+impl Thought {
+    /// Takes in the fields of a UCI `info` line or a text-protocol `status` line.
+    pub(super) fn update(&mut self, mut words: SplitAsciiWhitespace) {
+        fn number<T: std::str::FromStr>(words: &mut SplitAsciiWhitespace) -> Option<T> {
+            words.next()?.parse().ok()
+        }
+        let (mut score, mut depth, mut selective_depth, mut is_exact) = (None, None, None, true);
+        while let Some(word) = words.next() {
+            match word {
+                "string" => return,
+                "multipv" if number(&mut words) != Some(1) => return,
+                "depth" => depth = number(&mut words),
+                "seldepth" => selective_depth = number(&mut words),
+                "nodes" => self.nodes = number(&mut words),
+                "hashfull" => self.hash_full = number(&mut words),
+                "tbhits" => self.table_hits = number(&mut words),
+                "lowerbound" | "upperbound" => is_exact = false,
+                "score" => {
+                    score = match words.next() {
+                        Some("cp") => number(&mut words).map(Score::Cp),
+                        Some("mate") => number(&mut words).map(Score::Mate),
+                        bare => bare.and_then(|value| value.parse().ok()).map(Score::Cp),
+                    }
+                }
+                "pv" => break,
+                _ => {}
+            }
+        }
+        if score.is_some() && (is_exact || !self.is_exact) {
+            (self.score, self.is_exact) = (score, is_exact);
+            (self.depth, self.selective_depth) = (depth.or(self.depth), selective_depth);
+            self.line.clear();
+            self.line.extend(words.flat_map(|word| [word, " "]));
+            self.line.pop();
+        } else if self.score.is_none() {
+            self.depth = depth.or(self.depth);
+        }
+    }
+}
+
+/// What a line said during a search amounts to.
+pub enum Heard {
+    Move(String),
+    Pong,
+    Other,
+}
+
+/// The protocol that a game's engines speak.
+pub trait Protocol: Recordable {
+    const PING: &'static str;
+    const STOP: &'static str;
+
+    /// Holds the opening dialogue and sets the options. Returns those that the engine would not take.
+    fn greet(
+        engine: &mut Process,
+        launch: &Launch,
+        sample: &Self,
+        patience: Patience,
+    ) -> anyhow::Result<Vec<String>>;
+
+    fn new_game(engine: &mut Process, deadline: Instant) -> Result<(), Fault>;
+
+    fn position_command(&self) -> String;
+
+    fn go_command(limits: &Limits, mover: Side) -> String;
+
+    fn hear(line: &str, thought: &mut Thought) -> Heard;
+
+    /// The move that an engine's answer stands for, if it is legal.
+    fn read_answer(&self, text: &str) -> Option<Self::Move>;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn thought_after(lines: &[&str]) -> Thought {
+        let mut thought = Thought::default();
+        lines.iter().for_each(|line| thought.update(line.split_ascii_whitespace()));
+        thought
+    }
+
+    #[test]
+    fn the_last_exact_score_of_the_first_line_stands() {
+        let thought = thought_after(&[
+            "depth 6 seldepth 9 multipv 1 score cp 52 nodes 111 pv e2e4 e7e5",
+            "depth 6 multipv 2 score cp 10 nodes 111 pv d2d4",
+            "depth 7 score cp 44 upperbound nodes 300 pv g1f3",
+            "string depth 99 score mate 1",
+        ]);
+        assert_eq!((thought.score, thought.depth, thought.nodes), (Some(Score::Cp(52)), Some(6), Some(300)));
+        assert_eq!(thought.line, "e2e4 e7e5");
+    }
+
+    #[test]
+    fn bounds_mates_and_bare_scores_are_read() {
+        assert_eq!(thought_after(&["score cp 9 lowerbound"]).score, Some(Score::Cp(9)));
+        assert_eq!(thought_after(&["depth 3 score mate -2"]).score, Some(Score::Mate(-2)));
+        assert_eq!(thought_after(&["depth 3 score -14 nodes 5"]).score, Some(Score::Cp(-14)));
+        assert_eq!(thought_after(&["depth x score cp"]), Thought::default());
+    }
+}

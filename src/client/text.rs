@@ -1,0 +1,91 @@
+//! The client's side of the checkers text protocol.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, ensure};
+use diarch_search::{Notation, Side};
+
+use super::process::Process;
+use super::protocol::Heard;
+use super::{Fault, Launch, Limits, Patience, Protocol, Thought};
+use crate::record::Checkers;
+
+fn ask(engine: &mut Process, command: &str, patience: Duration) -> Result<String, Fault> {
+    engine.send(&[command])?;
+    Ok(engine.receive(Instant::now() + patience)?.1.to_owned())
+}
+
+impl Protocol for Checkers {
+    const PING: &'static str = "ping";
+    const STOP: &'static str = "playnow";
+
+    fn greet(
+        engine: &mut Process,
+        launch: &Launch,
+        _: &Self,
+        patience: Patience,
+    ) -> anyhow::Result<Vec<String>> {
+        // This also skips a banner, after which each command gets one line.
+        engine.send(&["ping"])?;
+        engine.expect("pong", Instant::now() + patience.startup).context("no pong")?;
+        let game_type = ask(engine, "get gametype", patience.new_game)?;
+        let is_english = game_type.parse().unwrap_or(21) == 21;
+        ensure!(is_english, "it plays game type {game_type}, not English checkers (21)");
+        let mut complaints = Vec::new();
+        for (name, value) in &launch.options {
+            let reply = ask(engine, &format!("set {name} {value}"), patience.new_game)?;
+            if reply == "?" {
+                complaints.push(format!("has no option '{name}'"));
+            } else if let Some(reason) = reply.strip_prefix("error ") {
+                complaints.push(format!("did not set {name} to '{value}': {reason}"));
+            }
+        }
+        Ok(complaints)
+    }
+
+    fn new_game(engine: &mut Process, deadline: Instant) -> Result<(), Fault> {
+        engine.send(&["newgame"])?;
+        engine.expect("ok", deadline)
+    }
+
+    fn position_command(&self) -> String {
+        format!("position fen {}", self.fen())
+    }
+
+    fn go_command(limits: &Limits, mover: Side) -> String {
+        let clocks = limits.clocks.unwrap_or_default();
+        let left = clocks.left[mover.index()];
+        let seconds = |time: Duration| format!("{:.3}", time.as_secs_f64());
+        let fields = [
+            ("nodes", limits.nodes.map(|nodes| nodes.to_string())),
+            ("depth", limits.depth.map(|depth| depth.to_string())),
+            ("exact", limits.move_time.map(seconds)),
+            // The protocol has no count of moves to go, so the engine is told its share instead.
+            (
+                "time",
+                left.zip(clocks.moves_to_go).map(|(left, moves)| seconds(left / moves.saturating_add(2))),
+            ),
+            ("clock", left.map(seconds)),
+            ("inc", left.map(|_| seconds(clocks.increment[mover.index()]))),
+        ];
+        let given = fields.into_iter().filter_map(|(name, value)| Some(format!(" {name} {}", value?)));
+        ["getmove".to_owned()].into_iter().chain(given).collect()
+    }
+
+    fn hear(line: &str, thought: &mut Thought) -> Heard {
+        let mut words = line.split_ascii_whitespace();
+        match words.next() {
+            Some("move") => return Heard::Move(words.next().unwrap_or_default().to_owned()),
+            // No move will follow, and this is no legal one.
+            Some("error") => return Heard::Move(line.to_owned()),
+            Some("pong") => return Heard::Pong,
+            Some("status") => thought.update(words),
+            _ => {}
+        }
+        Heard::Other
+    }
+
+    fn read_answer(&self, text: &str) -> Option<Self::Move> {
+        self.parse_move(text).ok()
+    }
+}

@@ -1,0 +1,180 @@
+//! The client's side of UCI.
+
+use std::time::Instant;
+
+use anyhow::{Context, ensure};
+use diarch_search::{Notation, Rules, Side};
+
+use super::process::Process;
+use super::protocol::Heard;
+use super::{Fault, Launch, Limits, Patience, Protocol, Thought};
+use crate::record::Chess;
+
+/// An option that the engine has.
+struct Offer {
+    name: String,
+    /// Its type, default and range.
+    details: Vec<String>,
+}
+
+impl Offer {
+    fn parse(line: &str) -> Option<Self> {
+        let words: Vec<_> = line.split_whitespace().collect();
+        let words = words.strip_prefix(&["option", "name"])?;
+        let (name, details) = words.split_at(words.iter().position(|&word| word == "type")?);
+        Some(Self { name: name.join(" "), details: details.iter().map(|&word| word.to_owned()).collect() })
+    }
+
+    fn detail(&self, key: &str) -> Option<&str> {
+        self.details.windows(2).find(|pair| pair[0] == key).map(|pair| pair[1].as_str())
+    }
+
+    /// The command that sets it to `value`, if one is needed.
+    fn command(&self, value: &str) -> Result<Option<String>, String> {
+        let name = &self.name;
+        let bound = |key, default| self.detail(key).and_then(|text| text.parse().ok()).unwrap_or(default);
+        let (min, max) = (bound("min", f64::MIN), bound("max", f64::MAX));
+        let lowercase = value.to_ascii_lowercase();
+        match self.detail("type") {
+            Some("button") => Ok((lowercase != "false").then(|| format!("setoption name {name}"))),
+            Some("spin") if !value.parse().is_ok_and(|number: f64| (min..=max).contains(&number)) => {
+                Err(format!("takes {name} from {min} to {max}, so '{value}' is not set"))
+            }
+            Some("check") if !["true", "false"].contains(&lowercase.as_str()) => {
+                Err(format!("takes {name} as true or false, so '{value}' is not set"))
+            }
+            Some("check") => Ok(Some(format!("setoption name {name} value {lowercase}"))),
+            _ => Ok(Some(format!("setoption name {name} value {value}"))),
+        }
+    }
+}
+
+fn read_offers(engine: &mut Process, deadline: Instant) -> Result<Vec<Offer>, Fault> {
+    engine.send(&["uci"])?;
+    let mut offers = Vec::new();
+    loop {
+        match engine.receive(deadline)?.1 {
+            "uciok" => return Ok(offers),
+            line => offers.extend(Offer::parse(line)),
+        }
+    }
+}
+
+impl Protocol for Chess {
+    const PING: &'static str = "isready";
+    const STOP: &'static str = "stop";
+
+    fn greet(
+        engine: &mut Process,
+        launch: &Launch,
+        sample: &Self,
+        patience: Patience,
+    ) -> anyhow::Result<Vec<String>> {
+        let offers = read_offers(engine, Instant::now() + patience.startup).context("no uciok")?;
+        let offer = |name: &str| offers.iter().find(|offer| offer.name.eq_ignore_ascii_case(name));
+        let mut options = launch.options.clone();
+        // Engines clear a new hash table with all their threads.
+        options.sort_by_key(|(name, _)| !name.eq_ignore_ascii_case("Threads"));
+        if sample.is_chess960() {
+            ensure!(
+                offer("UCI_Chess960").is_some(),
+                "it has no UCI_Chess960 option, so it cannot play Chess960"
+            );
+            options.push(("UCI_Chess960".to_owned(), "true".to_owned()));
+        }
+        let mut complaints = Vec::new();
+        for (name, value) in &options {
+            let missing = || format!("has no option '{name}'");
+            match offer(name).ok_or_else(missing).and_then(|offer| offer.command(value)) {
+                Ok(Some(command)) => engine.send(&[&command])?,
+                Ok(None) => {}
+                Err(complaint) => complaints.push(complaint),
+            }
+        }
+        engine.send(&["isready"])?;
+        engine.expect("readyok", Instant::now() + patience.new_game).context("no readyok")?;
+        Ok(complaints)
+    }
+
+    fn new_game(engine: &mut Process, deadline: Instant) -> Result<(), Fault> {
+        engine.send(&["ucinewgame", "isready"])?;
+        engine.expect("readyok", deadline)
+    }
+
+    fn position_command(&self) -> String {
+        let fen = self.fen();
+        let is_start = !self.is_chess960() && fen == Self::start().fen();
+        if is_start { "position startpos".to_owned() } else { format!("position fen {fen}") }
+    }
+
+    fn go_command(limits: &Limits, _mover: Side) -> String {
+        let clocks = limits.clocks.unwrap_or_default();
+        let left = clocks.left.map(|left| left.map(|left| left.as_millis()));
+        let increment = clocks.increment.map(|increment| Some(increment.as_millis()).filter(|&ms| ms > 0));
+        let fields = [
+            ("nodes", limits.nodes.map(u128::from)),
+            ("depth", limits.depth.map(u128::from)),
+            ("movetime", limits.move_time.map(|time| time.as_millis())),
+            ("wtime", left[0]),
+            ("btime", left[1]),
+            ("winc", increment[0]),
+            ("binc", increment[1]),
+            ("movestogo", clocks.moves_to_go.map(u128::from)),
+        ];
+        let given = fields.into_iter().filter_map(|(name, value)| Some(format!(" {name} {}", value?)));
+        ["go".to_owned()].into_iter().chain(given).collect()
+    }
+
+    fn hear(line: &str, thought: &mut Thought) -> Heard {
+        let mut words = line.split_ascii_whitespace();
+        match words.next() {
+            Some("bestmove") => return Heard::Move(words.next().unwrap_or_default().to_owned()),
+            Some("readyok") => return Heard::Pong,
+            Some("info") => thought.update(words),
+            _ => {}
+        }
+        Heard::Other
+    }
+
+    /// Only UCI's own spelling counts, because a GUI would forfeit any other.
+    fn read_answer(&self, text: &str) -> Option<Self::Move> {
+        self.parse_move(text).ok().filter(|&mv| self.protocol_move(mv) == text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::client::Clocks;
+
+    #[test]
+    fn an_option_is_checked_against_the_offer() {
+        let spin = Offer::parse("option name Move Overhead type spin default 10 min 0 max 5000").unwrap();
+        assert_eq!(spin.command("30"), Ok(Some("setoption name Move Overhead value 30".into())));
+        assert_eq!(
+            spin.command("5001"),
+            Err("takes Move Overhead from 0 to 5000, so '5001' is not set".into())
+        );
+        let button = Offer::parse("option name Clear Hash type button").unwrap();
+        assert_eq!(button.command("true"), Ok(Some("setoption name Clear Hash".into())));
+        assert_eq!(button.command("false"), Ok(None));
+    }
+
+    #[test]
+    fn go_has_only_the_limits_that_are_set() {
+        let ms = Duration::from_millis;
+        let clocks =
+            Clocks { left: [Some(ms(8080)), None], increment: [ms(80), ms(0)], moves_to_go: Some(3) };
+        let limits = Limits { clocks: Some(clocks), depth: Some(9), ..Limits::default() };
+        assert_eq!(Chess::go_command(&limits, Side::First), "go depth 9 wtime 8080 winc 80 movestogo 3");
+    }
+
+    #[test]
+    fn an_answer_must_be_in_coordinates() {
+        let answers = ["g1f3", "Nf3", "g1f4", "(none)", "0000", ""];
+        let accepted = answers.map(|text| Chess::start().read_answer(text).is_some());
+        assert_eq!(accepted, [true, false, false, false, false, false]);
+    }
+}

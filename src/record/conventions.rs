@@ -1,0 +1,163 @@
+//! Where the records of chess and checkers differ.
+
+use diarch_search::{Notation, NotationError, Rules};
+use serde::{Deserialize, Serialize};
+
+use super::Tags;
+
+pub type Chess = diarch_chess::Position;
+pub type Checkers = diarch_checkers::Position;
+
+/// Which game something belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Chess,
+    Checkers,
+}
+
+impl Kind {
+    /// The game of the FEN that `text` starts with, going by its shape alone.
+    pub fn of_fen(text: &str) -> Option<Self> {
+        let text = text.trim_start().trim_start_matches('"');
+        if text.split_whitespace().next()?.matches('/').count() >= 3 {
+            return Some(Self::Chess);
+        }
+        let (turn, lists) = text.split_once(':')?;
+        (turn.trim().len() == 1 && lists.contains(':')).then_some(Self::Checkers)
+    }
+}
+
+/// A game that has a record format.
+pub trait Recordable: Notation {
+    const KIND: Kind;
+    /// The tags that name the players, by side.
+    const PLAYER_TAGS: [&'static str; 2];
+
+    /// The position that a game with these tags starts from. Other variants are refused.
+    fn set_up(tags: &Tags) -> Result<Self, NotationError>;
+
+    /// The tags that [`Self::set_up`] needs to give this position.
+    fn set_up_tags(&self) -> Vec<(&'static str, String)>;
+
+    /// The number of the next move, if a record starts here.
+    fn first_move_number(&self) -> u32 {
+        1
+    }
+
+    /// The position after a null move, where one can be made.
+    fn passed(&self) -> Option<Self> {
+        None
+    }
+
+    fn is_chess960(&self) -> bool {
+        false
+    }
+
+    /// This position under the rules of Chess960, if it is one of chess.
+    fn in_chess960(self) -> Self {
+        self
+    }
+
+    /// The 64 squares as White sees them, from the top left: FEN letters in chess, `b`, `w`, `B` and
+    /// `W` for men and kings in checkers, and `.` where there is nothing.
+    fn cells(&self) -> [u8; 64];
+}
+
+fn fen_tag(tags: &Tags) -> Option<&str> {
+    tags.get("FEN").filter(|fen| !fen.is_empty())
+}
+
+fn tags_for(position: &impl Notation, is_implied: bool) -> Vec<(&'static str, String)> {
+    if is_implied { Vec::new() } else { vec![("SetUp", "1".to_owned()), ("FEN", position.fen())] }
+}
+
+impl Recordable for Chess {
+    const KIND: Kind = Kind::Chess;
+    const PLAYER_TAGS: [&'static str; 2] = ["White", "Black"];
+
+    fn set_up(tags: &Tags) -> Result<Self, NotationError> {
+        let variant = tags.get("Variant").unwrap_or_default();
+        let letters: String = variant.chars().filter(char::is_ascii_alphanumeric).collect();
+        let chess960 = match letters.to_ascii_lowercase().as_str() {
+            "" | "standard" | "chess" | "normal" | "classical" | "fromposition" => None,
+            "chess960" | "960" | "frc" | "dfrc" | "fischerandom" | "fischerrandom" | "freestyle" => {
+                Some(true)
+            }
+            _ => return Err(NotationError(format!("the variant '{variant}' is not chess or Chess960"))),
+        };
+        match fen_tag(tags) {
+            Some(fen) => Self::from_fen_of_variant(fen, chess960),
+            None => Ok(Self::start().with_chess960(chess960.is_some())),
+        }
+    }
+
+    fn set_up_tags(&self) -> Vec<(&'static str, String)> {
+        let mut tags = tags_for(self, !self.is_chess960() && self.fen() == Self::start().fen());
+        tags.extend(self.is_chess960().then(|| ("Variant", "Chess960".to_owned())));
+        tags
+    }
+
+    fn first_move_number(&self) -> u32 {
+        self.move_number()
+    }
+
+    fn passed(&self) -> Option<Self> {
+        let mut next = *self;
+        (!self.in_check()).then(|| {
+            next.pass();
+            next
+        })
+    }
+
+    fn is_chess960(&self) -> bool {
+        Chess::is_chess960(self)
+    }
+
+    fn in_chess960(self) -> Self {
+        self.with_chess960(true)
+    }
+
+    fn cells(&self) -> [u8; 64] {
+        let (mut cells, mut next) = ([b'.'; 64], 0);
+        for letter in self.fen().bytes().take_while(|&letter| letter != b' ') {
+            match letter {
+                b'/' => {}
+                b'1'..=b'8' => next += usize::from(letter - b'0'),
+                _ => (cells[next], next) = (letter, next + 1),
+            }
+        }
+        cells
+    }
+}
+
+impl Recordable for Checkers {
+    const KIND: Kind = Kind::Checkers;
+    const PLAYER_TAGS: [&'static str; 2] = ["Black", "White"];
+
+    fn set_up(tags: &Tags) -> Result<Self, NotationError> {
+        let game_type = tags.get("GameType").and_then(|value| value.split(',').next()).unwrap_or_default();
+        if !["", "21"].contains(&game_type.trim()) {
+            return Err(NotationError(format!("GameType {game_type} is not English checkers (21)")));
+        }
+        fen_tag(tags).map_or_else(|| Ok(Self::start()), Self::from_fen)
+    }
+
+    fn set_up_tags(&self) -> Vec<(&'static str, String)> {
+        let mut tags = tags_for(self, self.key() == Self::start().key());
+        tags.push(("GameType", "21".to_owned()));
+        tags
+    }
+
+    fn cells(&self) -> [u8; 64] {
+        let mut cells = [b'.'; 64];
+        for (side, man) in [(diarch_checkers::BLACK, b'b'), (diarch_checkers::WHITE, b'w')] {
+            for square in diarch_checkers::Squares(self.pieces(side)) {
+                let is_king = self.kings() & square.bit() != 0;
+                cells[square.row() * 8 + square.column()] =
+                    if is_king { man.to_ascii_uppercase() } else { man };
+            }
+        }
+        cells
+    }
+}
