@@ -1,13 +1,13 @@
 //! Data labelled by the engine's own search, its games' results and the endgame tables.
 
 use anyhow::Result;
-use diarch_nnue::NetworkEvaluator;
+use diarch_nnue::{NetworkEvaluator, SCORE_PER_LOGIT};
 use diarch_search::{Ending, Engine, Limits, MAX_PLY, Playthrough, Score, Signals, Verdict};
 use fastrand::Rng;
 
 use super::curriculum::Curriculum;
 use super::generate::{Generator, Labels, random_game};
-use super::sample::Sample;
+use super::sample::{Sample, sigmoid};
 
 const MAX_PLIES: usize = 300;
 /// A game that the tables call drawn goes on for this long, to show the network such endings.
@@ -48,6 +48,23 @@ fn label(score: Score, plies_to_end: usize) -> i32 {
     }
 }
 
+/// A label leans on the labels that follow it (TD(λ)), which sees further than one short search.
+fn label_game<G: Curriculum>(plies: &[(G, Option<Score>)], winner: Option<usize>, samples: &mut Vec<Sample>) {
+    const HINDSIGHT: f32 = 0.75;
+    let mut later: Option<f32> = None;
+    for (plies_to_end, (position, score)) in plies.iter().rev().enumerate() {
+        later = later.map(|expected| 1.0 - expected);
+        let Some(score) = *score else { continue };
+        let own = sigmoid(label(score, plies_to_end) as f32 / SCORE_PER_LOGIT);
+        let certain = score.is_decisive() || score == Score::DRAW;
+        let expected = later.filter(|_| !certain).map_or(own, |later| own + HINDSIGHT * (later - own));
+        later = Some(expected);
+        let mut sample = Sample::new(position, (SCORE_PER_LOGIT * (expected / (1.0 - expected)).ln()) as i32);
+        sample.set_result(winner);
+        samples.push(sample);
+    }
+}
+
 struct Player<G: Curriculum> {
     engine: Engine<G>,
     limits: Limits<G::Move>,
@@ -56,28 +73,29 @@ struct Player<G: Curriculum> {
 impl<G: Curriculum> Player<G> {
     fn play(&mut self, random: &mut Rng, samples: &mut Vec<Sample>) {
         let mut game = Playthrough::new(G::opening(random));
-        let mut scored = Vec::new();
+        let mut plies = Vec::new();
         let mut known_draw_for = 0;
-        while game.ending().is_none() && scored.len() < MAX_PLIES && known_draw_for < PLIES_IN_KNOWN_DRAW {
+        while game.ending().is_none() && plies.len() < MAX_PLIES && known_draw_for < PLIES_IN_KNOWN_DRAW {
             let position = *game.position();
+            if position.is_forced()
+                && let [only] = position.legal_moves()[..]
+            {
+                plies.push((position, None));
+                game.play(only);
+                continue;
+            }
             let outcome = self.engine.search(&game, &self.limits, &Signals::start(), None);
             let best = &outcome.lines[0];
             let idle = position.reversible_plies() >= IDLE_PLIES && !best.score.is_decisive();
             known_draw_for += usize::from(outcome.verdict == Some(Verdict::Draw) || idle);
-            scored.push((position, best.score));
-            if !best.score.is_decisive() && !position.is_forced() {
+            plies.push((position, Some(best.score).filter(|_| !position.is_forced())));
+            if !best.score.is_decisive() && random.bool() {
                 samples.extend(self.sidestep(position, random));
             }
             game.play(best.moves[0]);
         }
         let winner = (game.ending() == Some(Ending::Loss)).then(|| (!game.position().side_to_move()).index());
-        for (plies_to_end, (position, score)) in scored.iter().rev().enumerate() {
-            if !position.is_forced() {
-                let mut sample = Sample::new(position, label(*score, plies_to_end));
-                sample.set_result(winner);
-                samples.push(sample);
-            }
-        }
+        label_game(&plies, winner, samples);
     }
 
     /// A position just off the game's path. A search meets more of those than of good play.

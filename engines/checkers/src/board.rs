@@ -70,11 +70,13 @@ impl Square {
     }
 
     /// 0 to 7 from Black's side.
+    #[inline(always)]
     pub const fn row(self) -> usize {
         self.index() / 4
     }
 
     /// 0 to 7 from the left of the diagram above.
+    #[inline(always)]
     pub const fn column(self) -> usize {
         self.index() % 4 * 2 + (self.row() + 1) % 2
     }

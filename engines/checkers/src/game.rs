@@ -6,7 +6,7 @@ use diarch_search::{Game, MoveKeys, MoveList, Playthrough, Rules, Tuning, Verdic
 use crate::board::{BLACK, Square, WHITE};
 use crate::endgame::{Databases, Value};
 use crate::moves::Move;
-use crate::position::{Position, mix};
+use crate::position::Position;
 
 /// These two only put captures in order.
 const MAN_VALUE: i32 = 300;
@@ -146,7 +146,8 @@ impl Game for Position {
         let both = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
         let men = both(self.men(BLACK), self.men(WHITE));
         let of = |side| both(self.pieces(side), self.pieces(side) & self.kings);
-        [men & BACK_ROWS, men, of(BLACK), of(WHITE)].map(|part| mix(part) as u16)
+        let hash = |part: u64| (part.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 50) as u16;
+        [hash(men & BACK_ROWS), hash(men), hash(of(BLACK)), hash(of(WHITE))]
     }
 
     #[inline(always)]

@@ -118,7 +118,7 @@ fn on_crowning_rows(black: u32, white: u32) -> u32 {
 
 /// SplitMix64's finaliser: a bijection in which every input bit reaches every output bit.
 #[inline(always)]
-pub(crate) const fn mix(mut bits: u64) -> u64 {
+const fn mix(mut bits: u64) -> u64 {
     bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     bits ^ bits >> 31

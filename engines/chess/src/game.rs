@@ -107,7 +107,7 @@ impl Game for Position {
     #[inline(always)]
     fn move_keys(&self, mv: Move) -> MoveKeys {
         let (from, to) = (mv.from(), mv.to());
-        let [flees, dares] = [from, to].map(|square| u16::from(self.threats.contains(square)));
+        let (flees, dares) = (u16::from(self.threats.contains(from)), u16::from(self.threats.contains(to)));
         let victim = self.squares[to.index()].map_or(Kind::King, |victim| victim.kind());
         MoveKeys {
             arrival: (64 * self.piece_at(from).index() + to.index()) as u16,
@@ -118,7 +118,8 @@ impl Game for Position {
 
     #[inline(always)]
     fn structure_keys(&self) -> [u16; 4] {
-        [0, 16, 32, 48].map(|shift| (self.structure >> shift) as u16)
+        let key = |lane: u32| (self.structure >> (16 * lane)) as u16;
+        [key(0), key(1), key(2), key(3)]
     }
 
     #[inline(always)]

@@ -116,23 +116,33 @@ fn multiply_pairs<C: Cpu>(cpu: C, sums: &[Tile], products: &mut [[u32; 16]]) {
 
 /// Unlike `clamp`, these comparisons are single instructions, and they turn a NaN into 0.
 #[inline(always)]
-fn unit_clamp(value: f32) -> f32 {
-    let positive = if value > 0.0 { value } else { 0.0 };
-    if positive < 1.0 { positive } else { 1.0 }
+fn unit_clamp<C: Cpu>(cpu: C, vector: C::Vector) -> [f32; NARROW] {
+    let mut values: [f32; NARROW] = cpu.lanes(vector);
+    for value in &mut values {
+        let positive = if *value > 0.0 { *value } else { 0.0 };
+        *value = if positive < 1.0 { positive } else { 1.0 };
+    }
+    values
 }
 
 impl Head {
     /// Nothing is fused and the order of additions is fixed, so that every CPU rounds alike.
     #[inline(always)]
     fn logit<C: Cpu>(&self, cpu: C, sums: [i32; NARROW]) -> f32 {
-        let scaled = cpu.mul_f32(cpu.load(&sums.map(|sum| sum as f32)), cpu.load(&self.narrow_scales));
+        let mut real = [0.0; NARROW];
+        for (real, sum) in real.iter_mut().zip(sums) {
+            *real = sum as f32;
+        }
+        let scaled = cpu.mul_f32(cpu.load(&real), cpu.load(&self.narrow_scales));
         let narrow = cpu.add_f32(scaled, cpu.load(&self.narrow_biases));
-        let clamped = cpu.lanes::<[f32; NARROW]>(narrow).map(unit_clamp);
-        let squared = cpu.lanes::<[f32; NARROW]>(cpu.mul_f32(narrow, narrow)).map(unit_clamp);
+        let clamped = unit_clamp(cpu, narrow);
+        let squared = unit_clamp(cpu, cpu.mul_f32(narrow, narrow));
 
         let rows: &[[[f32; NARROW]; 2]] = must_cast_slice(&self.wide_weights);
         let mut from_clamped: [C::Vector; 2] = must_cast(self.wide_biases);
         let mut from_squared = [cpu.zero(); 2];
+        // Through memory, each input is broadcast by a load instead of by shuffles.
+        let [clamped, squared] = std::hint::black_box([clamped, squared]);
         for input in 0..NARROW {
             for half in 0..2 {
                 let term = cpu.mul_f32(cpu.splat_f32(clamped[input]), cpu.load(&rows[input][half]));
@@ -146,8 +156,8 @@ impl Head {
         let mut terms =
             cpu.add_f32(cpu.mul_f32(narrow, cpu.load(&self.skip_weights)), cpu.load(&self.output_biases));
         for half in 0..2 {
-            let wide = cpu.lanes::<[f32; NARROW]>(cpu.add_f32(from_clamped[half], from_squared[half]));
-            terms = cpu.add_f32(terms, cpu.mul_f32(cpu.load(&wide.map(unit_clamp)), output_weights[half]));
+            let wide = unit_clamp(cpu, cpu.add_f32(from_clamped[half], from_squared[half]));
+            terms = cpu.add_f32(terms, cpu.mul_f32(cpu.load(&wide), output_weights[half]));
         }
         let terms: [f32; NARROW] = cpu.lanes(terms);
         let eighths: [f32; 8] = array::from_fn(|lane| terms[lane] + terms[lane + 8]);

@@ -13,7 +13,7 @@ use crate::score::{Bound, MAX_PLY, Score};
 use crate::signals::Signals;
 use crate::table::Table;
 use crate::tree::{Job, Worker};
-use crate::tuning::Tuning;
+use crate::tuning::{Tuning, TuningError};
 
 pub const MAX_THREADS: usize = 1024;
 pub const MAX_HASH_MB: usize = 1 << 20;
@@ -28,6 +28,8 @@ pub enum EngineError {
     Memory(#[from] OutOfMemory),
     #[error("cannot start the search threads: {0}")]
     Threads(#[from] ThreadPoolBuildError),
+    #[error(transparent)]
+    Tuning(#[from] TuningError),
     #[error("cannot load the built-in network: {0}")]
     Network(#[from] NetworkError),
 }
@@ -43,8 +45,7 @@ pub struct Engine<G: Game, E = NetworkEvaluator<G>> {
     workers: Workers<G, E>,
     pool: Option<ThreadPool>,
     tables: Arc<G::Tables>,
-    /// Read only in builds with the `tune` feature.
-    pub tuning: Tuning,
+    tuning: Tuning,
 }
 
 impl<G: Game> Engine<G> {
@@ -98,7 +99,7 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
             workers: vec![Mutex::new(Worker::new(evaluator)?)],
             pool: None,
             tables: Arc::default(),
-            tuning: G::TUNING,
+            tuning: G::TUNING.with_overrides()?,
         })
     }
 

@@ -105,8 +105,11 @@ impl<G: Game> Picker<G> {
         loop {
             let rest = &mut moves[self.next..];
             // With the place in the low bits, the scan is a plain maximum with no branch.
-            let ranks = rest.iter().enumerate().map(|(place, &(score, _))| score << 9 | place as i32);
-            let place = (ranks.max()? & 511) as usize;
+            let mut top = rest.first()?.0 << 9;
+            for (place, &(score, _)) in rest.iter().enumerate() {
+                top = top.max(score << 9 | place as i32);
+            }
+            let place = (top & 511) as usize;
             let best = rest[place];
             rest[place] = rest[0];
             self.next += 1;

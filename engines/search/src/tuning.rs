@@ -156,3 +156,25 @@ tunables! {
     /// Time: a fall of the score by this much doubles the time.
     time_fall = 130 in 30..=1000, step 15;
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("DIARCH_TUNE: '{0}' is not NAME=VALUE for a tunable and a value in its range")]
+pub struct TuningError(String);
+
+impl Tuning {
+    /// In a build with the `tune` feature, applies `DIARCH_TUNE`: a list of `NAME=VALUE` with commas.
+    pub(crate) fn with_overrides(mut self) -> Result<Self, TuningError> {
+        let overrides = std::env::var("DIARCH_TUNE").ok().filter(|_| cfg!(feature = "tune"));
+        for setting in overrides.unwrap_or_default().split_terminator(',') {
+            self.set(setting).ok_or_else(|| TuningError(setting.to_owned()))?;
+        }
+        Ok(self)
+    }
+
+    fn set(&mut self, setting: &str) -> Option<()> {
+        let (name, value) = setting.split_once('=')?;
+        let tunable = Self::TUNABLES.iter().find(|tunable| tunable.name == name)?;
+        *(tunable.field)(self) = value.parse().ok().filter(|value| tunable.range.contains(value))?;
+        Some(())
+    }
+}

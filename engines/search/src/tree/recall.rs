@@ -53,9 +53,8 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
 
     #[inline(always)]
     pub(super) fn probe_endgame(&mut self, node: &Node<G>) -> Step {
-        let Some(verdict) = self.job.tables.and_then(|tables| self.positions[node.ply].probe(tables)) else {
-            return Continue(());
-        };
+        let Some(tables) = self.job.tables else { return Continue(()) };
+        let Some(verdict) = self.positions[node.ply].probe(tables) else { return Continue(()) };
         self.table_hits += 1;
         let score = match verdict {
             Verdict::Win => Score::table_win_in(node.ply),
