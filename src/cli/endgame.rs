@@ -10,10 +10,11 @@ use clap::Subcommand;
 use diarch_checkers::Position;
 use diarch_checkers::endgame::{self, Databases, MAX_BUILD_PIECES, Progress, Slice, Value};
 use diarch_search::Notation;
-use indicatif::{ProgressBar, ProgressStyle};
+
+use super::{Threads, progress};
 
 #[derive(Subcommand)]
-pub enum Command {
+pub(super) enum Command {
     /// Solve every position with up to N pieces; run it again to resume
     Build {
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_BUILD_PIECES)))]
@@ -21,6 +22,8 @@ pub enum Command {
         /// Where to write [default: diarch/endgame in the user's data directory]
         #[arg(long, value_name = "D")]
         dir: Option<PathBuf>,
+        #[command(flatten)]
+        threads: Threads,
     },
     /// Say whether the side to move wins, loses or draws
     Probe {
@@ -32,11 +35,12 @@ pub enum Command {
     },
 }
 
-pub fn run(command: Command) -> Result<ExitCode> {
+pub(super) fn run(command: Command) -> Result<ExitCode> {
     match command {
-        Command::Build { pieces, dir } => {
+        Command::Build { pieces, dir, threads } => {
             let folder = dir.or_else(endgame::default_folder);
-            build(&folder.context("there is no data directory; name a folder with --dir")?, pieces)?;
+            let folder = folder.context("there is no data directory; name a folder with --dir")?;
+            threads.pool()?.install(|| build(&folder, pieces))?;
         }
         Command::Probe { fen, dir } => probe(&fen, dir.as_deref())?,
     }
@@ -46,9 +50,8 @@ pub fn run(command: Command) -> Result<ExitCode> {
 fn build(folder: &Path, pieces: u32) -> Result<()> {
     let started = Instant::now();
     let positions = Slice::up_to(pieces).into_iter().map(Slice::position_count).sum();
-    let style = ProgressStyle::with_template("{wide_bar} {percent}% of {human_len} positions, {eta} left")?;
-    let bar = ProgressBar::new(positions).with_style(style);
-    let outcome = endgame::build(folder, pieces, &|progress| match progress {
+    let bar = progress::bar(positions);
+    let outcome = endgame::build(folder, pieces, &|news| match news {
         Progress::Kept(slice) => {
             bar.inc(slice.position_count());
             bar.reset_eta();

@@ -17,7 +17,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use diarch_search::{MAX_THREADS, STACK_BYTES};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::protocol::{Uci, converse, send};
+use crate::protocol::{Checkers, Uci, converse, send};
 use crate::yardstick;
 
 /// The exit status for bad input or usage.
@@ -33,6 +33,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Speak the checkers text protocol
+    Checkers,
     /// Find the best move in a position
     Solve(solve::Options),
     /// Count the lines of a given length from a position
@@ -92,6 +94,7 @@ impl Threads {
 pub fn run() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("DIARCH_LOG", "warn")).init();
     let outcome = match Arguments::parse().command {
+        Some(Command::Checkers) => Checkers::new().map(converse).map(|()| ExitCode::SUCCESS),
         Some(Command::Endgame(command)) => endgame::run(command),
         Some(Command::Train(command)) => train::run(command),
         Some(Command::Solve(options)) => options.run(),

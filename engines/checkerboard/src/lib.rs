@@ -1,3 +1,12 @@
-//! diarch as a CheckerBoard plug-in.
+//! diarch as a CheckerBoard plug-in: the three exports of the engine API, version 2.
 //!
-//! This crate is an internal part of diarch and offers no stable API.
+//! A panic would take the host down, so each export catches it. A null pointer is skipped or refused.
+
+mod board;
+mod clock;
+#[allow(unsafe_code)]
+mod exports;
+mod host;
+
+pub use board::{Board, Coordinate, MoveRecord};
+pub use exports::{enginecommand, getmove, islegal};

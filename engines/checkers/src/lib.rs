@@ -9,6 +9,7 @@ mod game;
 mod movegen;
 mod moves;
 mod notation;
+pub mod player;
 mod position;
 
 pub use board::{BLACK, Square, Squares, WHITE, crowning_row};

@@ -1,0 +1,192 @@
+//! CheckerBoard's `enginecommand`: questions and settings, a line each way.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use diarch_search::{MAX_HASH_MB, MAX_THREADS, Notation, NotationError, Playthrough};
+
+use super::settings::Settings;
+use super::{Player, lock};
+use crate::endgame::{Databases, Skipped, default_folder};
+use crate::position::Position;
+
+const NAME: &str = concat!("diarch ", env!("CARGO_PKG_VERSION"));
+const MANUAL: &str = "checkers.md";
+const PROTOCOL_VERSION: usize = 2;
+/// PDN's number for English checkers.
+const GAME_TYPE: usize = 21;
+/// The reply to `set dbpath` names this many skipped files. A foreign set has hundreds.
+const SKIPPED_FILES_NAMED: usize = 4;
+
+/// A command that fails changes nothing.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum CommandError {
+    #[error("unknown command")]
+    UnknownCommand,
+    #[error("unknown key")]
+    UnknownKey,
+    #[error("{0}")]
+    Invalid(String),
+}
+
+fn invalid(cause: impl Display) -> CommandError {
+    CommandError::Invalid(cause.to_string())
+}
+
+/// The first word of `text` in lower case, and the rest as it stands.
+pub fn first_word(text: &str) -> (String, &str) {
+    let text = text.trim();
+    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    (word.to_lowercase(), rest.trim_start())
+}
+
+/// The game that `moves` make from `start`. They may have move numbers and commas between them.
+pub fn replay(start: Position, moves: &str) -> Result<Playthrough<Position>, NotationError> {
+    let mut game = Playthrough::new(start);
+    let moves = moves.replace(" - ", "-").replace(" x ", "x").replace(',', " ");
+    let is_number = |text: &str| text.chars().all(|c| c.is_ascii_digit() || c == '.');
+    let unnumbered = moves.split_whitespace().map(|word| match word.rsplit_once('.') {
+        Some((number, mv)) if is_number(number) => mv,
+        _ => word,
+    });
+    for (ply, text) in (1..).zip(unnumbered.filter(|text| !text.is_empty())) {
+        let mv = game.position().parse_move(text);
+        game.play(mv.map_err(|cause| NotationError(format!("move {ply}: {cause}")))?);
+    }
+    Ok(game)
+}
+
+impl Player {
+    /// The reply to a command, on one line.
+    pub fn command(&self, line: &str) -> Result<String, CommandError> {
+        let (verb, rest) = first_word(line);
+        let (key, value) = first_word(rest);
+        match verb.as_str() {
+            "name" => Ok(NAME.into()),
+            "about" => Ok(format!(
+                "{NAME} plays English checkers with a network learnt from self-play. Licence: {}.",
+                env!("CARGO_PKG_LICENSE")
+            )),
+            "help" => Ok(MANUAL.into()),
+            "get" | "set" if key.is_empty() => Err(invalid(format!("{verb} needs a key, such as hashsize"))),
+            "get" => self.get(&key),
+            "set" => self.set(&key, value),
+            _ => Err(CommandError::UnknownCommand),
+        }
+    }
+
+    fn get(&self, key: &str) -> Result<String, CommandError> {
+        let settings = lock(&self.settings);
+        let number = match key {
+            "allscores" => settings.all_scores.into(),
+            "book" => 0,
+            "cpus" => std::thread::available_parallelism().map_or(1, usize::from),
+            "dbpath" => return Ok(settings.folder().display().to_string()),
+            "enable_wld" => settings.databases_enabled().into(),
+            "gametype" => GAME_TYPE,
+            "hashsize" => settings.hash_mb,
+            "protocolversion" => PROTOCOL_VERSION,
+            "searchthreads" => settings.threads,
+            _ => return Err(CommandError::UnknownKey),
+        };
+        Ok(number.to_string())
+    }
+
+    fn set(&self, key: &str, value: &str) -> Result<String, CommandError> {
+        let number = |range| parse_number(key, value, range);
+        match key {
+            "allscores" => self.change(parse_switch(key, value)?, |settings, on| settings.all_scores = on)?,
+            "book" => _ = number(0..=3)?,
+            "dbpath" => return self.open_folder(value),
+            "enable_wld" => self.change(parse_switch(key, value)?, Settings::enable_databases)?,
+            "gamehist" => {
+                let (fen, moves) = first_word(value);
+                let game = Position::from_fen(&fen).and_then(|start| replay(start, moves));
+                *lock(&self.history) = Some(game.map_err(invalid)?);
+            }
+            "gametype" if value.parse() == Ok(GAME_TYPE) => {}
+            "gametype" => {
+                return Err(invalid(format!("only gametype {GAME_TYPE}, English checkers, is played")));
+            }
+            "hashsize" => self.change(number(1..=MAX_HASH_MB)?, |settings, size| settings.hash_mb = size)?,
+            "searchthreads" => {
+                self.change(number(1..=MAX_THREADS)?, |settings, count| settings.threads = count)?
+            }
+            "cpus" | "protocolversion" => return Err(invalid(format!("{key} cannot be set"))),
+            _ => return Err(CommandError::UnknownKey),
+        }
+        Ok("ok".into())
+    }
+
+    /// An idle engine takes the change at once, so that the work is off the clock and a failure is heard.
+    fn change<T>(&self, value: T, store: impl FnOnce(&mut Settings, T)) -> Result<(), CommandError> {
+        let mut settings = lock(&self.settings);
+        let mut engine = self.idle_engine();
+        if let Some(engine) = &mut engine {
+            settings.apply_or_withdraw(engine);
+        }
+        let mut changed = settings.clone();
+        store(&mut changed, value);
+        if let Some(engine) = &mut engine {
+            changed.apply(engine).map_err(invalid)?;
+        }
+        *settings = changed;
+        Ok(())
+    }
+
+    fn open_folder(&self, text: &str) -> Result<String, CommandError> {
+        let folder = parse_path(text);
+        // A host sends back what `get dbpath` told it, and that folder need not exist.
+        let databases = if Some(&folder) == default_folder().as_ref() {
+            Databases::installed()
+        } else if folder.as_os_str().is_empty() {
+            Databases::built_in()
+        } else {
+            Databases::open(&folder).map_err(|error| invalid(format!("cannot read {text}: {error}")))?
+        };
+        let reply = format!("ok {} pieces{}", databases.max_pieces(), list_skipped(databases.skipped()));
+        self.change(databases, |settings, databases| settings.use_databases(folder, databases))?;
+        Ok(reply)
+    }
+}
+
+fn list_skipped(files: &[Skipped]) -> String {
+    let name = |file: &Skipped| {
+        format!(
+            "; skipped {}: {}",
+            file.path.file_name().unwrap_or(file.path.as_os_str()).display(),
+            file.cause
+        )
+    };
+    let mut list: String = files.iter().take(SKIPPED_FILES_NAMED).map(name).collect();
+    if files.len() > SKIPPED_FILES_NAMED {
+        list += &format!("; and {} more", files.len() - SKIPPED_FILES_NAMED);
+    }
+    list
+}
+
+/// No shell has been at the path, so its quotes and tilde are still there.
+fn parse_path(text: &str) -> PathBuf {
+    let unquoted = ['"', '\''].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote));
+    let path = PathBuf::from(unquoted.unwrap_or(text));
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path,
+    }
+}
+
+fn parse_number(key: &str, text: &str, range: RangeInclusive<usize>) -> Result<usize, CommandError> {
+    let number = text.parse().ok().filter(|number| range.contains(number));
+    let (least, most) = range.into_inner();
+    number
+        .ok_or_else(|| invalid(format!("{key} must be a whole number from {least} to {most}, not '{text}'")))
+}
+
+fn parse_switch(key: &str, text: &str) -> Result<bool, CommandError> {
+    match text.to_lowercase().as_str() {
+        "0" | "false" | "off" => Ok(false),
+        "1" | "true" | "on" => Ok(true),
+        _ => Err(invalid(format!("{key} must be 0 or 1, not '{text}'"))),
+    }
+}

@@ -1,0 +1,152 @@
+//! The engine as CheckerBoard sees it. The plug-in and the text protocol are two ways to reach it.
+
+mod command;
+mod settings;
+
+use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
+use std::time::Duration;
+
+use diarch_search::{
+    Bound, Effort, Ending, Engine, EngineError, Game, Limits, Line, Playthrough, Progress, Rules, Score,
+    Signals, Verdict,
+};
+
+pub use self::command::{CommandError, first_word, replay};
+use self::settings::Settings;
+use crate::moves::Move;
+use crate::position::Position;
+
+/// What a host is assumed to lose between the engine and its clock.
+const CLOCK_OVERHEAD: Duration = Duration::from_millis(10);
+/// What stopping a search takes.
+const DEADLINE_OVERHEAD: Duration = Duration::from_millis(1);
+/// A forced win is shown as this, less its length in plies.
+const SHOWN_WIN: i32 = 30_000;
+
+/// Hears the best lines so far, best first.
+pub type Listener<'a> = &'a (dyn Fn(&[Line<Move>], Effort) + Sync);
+
+/// The end of a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Answer {
+    /// `None` if there is no legal move.
+    pub mv: Option<Move>,
+    /// The result for the mover, if it is sure. Hosts end games on this word alone.
+    pub claim: Option<Verdict>,
+}
+
+/// Commands may come from any thread, during a search too.
+pub struct Player {
+    /// Locked for the whole of a search, and before `settings` by whoever waits for both.
+    engine: Mutex<Engine<Position>>,
+    settings: Mutex<Settings>,
+    /// From `set gamehist`, for the next search only.
+    history: Mutex<Option<Playthrough<Position>>>,
+}
+
+/// A panic that the plug-in has caught must not end all later calls.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Player {
+    /// A player with the default settings and the installed databases.
+    pub fn new() -> Result<Self, EngineError> {
+        let engine = Engine::new()?;
+        let settings = Settings::of(&engine);
+        Ok(Self { engine: Mutex::new(engine), settings: Mutex::new(settings), history: Mutex::default() })
+    }
+
+    /// Makes the next search start from nothing.
+    pub fn new_game(&self) {
+        lock(&self.history).take();
+        let mut settings = lock(&self.settings);
+        settings.forget();
+        if let Some(mut engine) = self.idle_engine() {
+            settings.apply_or_withdraw(&mut engine);
+        }
+    }
+
+    fn idle_engine(&self) -> Option<MutexGuard<'_, Engine<Position>>> {
+        match self.engine.try_lock() {
+            Ok(engine) => Some(engine),
+            Err(TryLockError::Poisoned(poisoned)) => Some(poisoned.into_inner()),
+            Err(TryLockError::WouldBlock) => None,
+        }
+    }
+
+    /// The game that `set gamehist` told of, if it ends in `position`. Either way it is used up, since
+    /// hosts do not always send a new one.
+    pub fn take_history(&self, position: &Position) -> Option<Playthrough<Position>> {
+        lock(&self.history).take().filter(|game| game.position().key() == position.key())
+    }
+
+    pub fn scores_all_moves(&self) -> bool {
+        lock(&self.settings).all_scores
+    }
+
+    /// Searches until `limits` or `signals` end it.
+    pub fn choose_move(
+        &self,
+        game: &Playthrough<Position>,
+        limits: Limits<Move>,
+        signals: &Signals,
+        listener: Listener,
+    ) -> Answer {
+        let move_count = game.position().count_moves();
+        if move_count == 0 {
+            return Answer { mv: None, claim: Some(Verdict::Loss) };
+        }
+        let mut engine = lock(&self.engine);
+        let (lines, databases) = {
+            let mut settings = lock(&self.settings);
+            settings.apply_or_withdraw(&mut engine);
+            (if settings.all_scores { move_count } else { 1 }, settings.databases_in_use())
+        };
+        let overhead = if limits.clock.is_some() { CLOCK_OVERHEAD } else { DEADLINE_OVERHEAD };
+        let observer = |progress: Progress<Move>| {
+            if let Progress::Lines(lines, effort) = progress {
+                listener(lines, effort);
+            }
+        };
+        let outcome = engine.search(game, &Limits { lines, overhead, ..limits }, signals, Some(&observer));
+
+        // A search that scores every move is not held to the databases' choice, but the move played is.
+        let mut best_moves = game.position().legal_moves();
+        let known = if lines > 1 {
+            Position::keep_best_moves(game, &databases, &mut best_moves)
+        } else {
+            outcome.verdict
+        };
+        let is_best = |line: &&Line<Move>| best_moves.contains(&line.moves[0]);
+        let line = outcome.lines.iter().find(is_best).expect("a legal move has a line");
+        Answer { mv: Some(line.moves[0]), claim: claim(game, line, known) }
+    }
+}
+
+fn claim(game: &Playthrough<Position>, line: &Line<Move>, known: Option<Verdict>) -> Option<Verdict> {
+    let mut game = game.clone();
+    game.play(line.moves[0]);
+    match game.ending() {
+        Some(Ending::Loss) => Some(Verdict::Win),
+        Some(_) => Some(Verdict::Draw),
+        None if known.is_some() => known,
+        None if line.score.is_win() && line.bound != Bound::Upper => Some(Verdict::Win),
+        None if line.score.is_loss() && line.bound != Bound::Lower => Some(Verdict::Loss),
+        None => None,
+    }
+}
+
+/// A score for users: hundredths of a man, about 20,000 for a win in the databases, and about 30,000 for
+/// a win that has been searched to its end.
+pub fn shown_score(score: Score) -> i32 {
+    match score.plies_to_end() {
+        Some(plies) => score.units().signum() * (SHOWN_WIN - plies as i32),
+        None => score.hundredths(Position::UNIT),
+    }
+}
+
+/// The moves of a line, each with its full path.
+pub fn shown_moves(moves: &[Move]) -> String {
+    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,83 @@
+//! The options that a host can set. They reach the engine when it is not searching.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use diarch_search::{Engine, EngineError};
+
+use crate::endgame::{Databases, default_folder};
+use crate::position::Position;
+
+#[derive(Clone)]
+pub struct Settings {
+    pub hash_mb: usize,
+    pub threads: usize,
+    pub all_scores: bool,
+    folder: PathBuf,
+    databases: Arc<Databases>,
+    databases_enabled: bool,
+    /// Whether the engine has yet to get the databases and forget its earlier searches.
+    is_stale: bool,
+}
+
+impl Settings {
+    pub fn of(engine: &Engine<Position>) -> Self {
+        let mut settings = Self {
+            hash_mb: engine.hash_mb(),
+            threads: engine.threads(),
+            all_scores: false,
+            folder: PathBuf::new(),
+            databases: Arc::default(),
+            databases_enabled: true,
+            is_stale: true,
+        };
+        settings.use_databases(default_folder().unwrap_or_default(), Databases::installed());
+        settings
+    }
+
+    pub fn folder(&self) -> &PathBuf {
+        &self.folder
+    }
+
+    pub fn use_databases(&mut self, folder: PathBuf, databases: Databases) {
+        for file in databases.skipped() {
+            log::warn!("skipped {file}");
+        }
+        (self.folder, self.databases) = (folder, Arc::new(databases));
+        self.forget();
+    }
+
+    pub fn databases_enabled(&self) -> bool {
+        self.databases_enabled
+    }
+
+    pub fn enable_databases(&mut self, enabled: bool) {
+        self.is_stale |= enabled != self.databases_enabled;
+        self.databases_enabled = enabled;
+    }
+
+    pub fn databases_in_use(&self) -> Arc<Databases> {
+        if self.databases_enabled { self.databases.clone() } else { Arc::default() }
+    }
+
+    pub fn forget(&mut self) {
+        self.is_stale = true;
+    }
+
+    pub fn apply(&mut self, engine: &mut Engine<Position>) -> Result<(), EngineError> {
+        if std::mem::take(&mut self.is_stale) {
+            engine.set_tables(self.databases_in_use());
+            engine.clear();
+        }
+        engine.set_hash(self.hash_mb)?;
+        engine.set_threads(self.threads)
+    }
+
+    /// For settings that were made during a search, whose sender can no longer be told of a failure.
+    pub fn apply_or_withdraw(&mut self, engine: &mut Engine<Position>) {
+        if let Err(error) = self.apply(engine) {
+            log::warn!("{error}");
+            (self.hash_mb, self.threads) = (engine.hash_mb(), engine.threads());
+        }
+    }
+}
