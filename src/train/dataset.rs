@@ -1,12 +1,10 @@
 //! Files of samples: writing one, and drawing shuffled batches from many.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, pod_read_unaligned};
 use diarch_nnue::Geometry;
-use memmap2::Mmap;
 use rayon::prelude::*;
 
 use super::sample::Sample;
@@ -40,19 +38,17 @@ pub fn write_chunk(path: &Path, geometry: Geometry, held_out: usize, samples: &[
 
 struct Chunk {
     header: Header,
-    mapping: Mmap,
+    bytes: Vec<u8>,
 }
 
 impl Chunk {
     fn open(path: &Path) -> Result<Self> {
-        #[allow(unsafe_code)]
-        // SAFETY: a chunk is renamed into place when it is complete, and is never written again.
-        let mapping = unsafe { Mmap::map(&File::open(path)?) }?;
+        let bytes = std::fs::read(path)?;
         ensure!(
-            mapping.len() >= size_of::<Header>() && mapping.starts_with(&MAGIC),
+            bytes.len() >= size_of::<Header>() && bytes.starts_with(&MAGIC),
             "it is not diarch training data"
         );
-        let (header, body) = mapping.split_at(size_of::<Header>());
+        let (header, body) = bytes.split_at(size_of::<Header>());
         let header: Header = pod_read_unaligned(header);
         ensure!(
             header.version == VERSION,
@@ -62,15 +58,16 @@ impl Chunk {
         let whole = body.len().is_multiple_of(size_of::<Sample>())
             && header.held_out as usize <= body.len() / size_of::<Sample>();
         ensure!(whole && checksum(&[body]) == header.checksum, "it is damaged or cut short");
-        Ok(Self { header, mapping })
+        Ok(Self { header, bytes })
     }
 
     /// The held-out samples, and the rest.
     fn samples(&self) -> (&[Sample], &[Sample]) {
-        cast_slice(&self.mapping[size_of::<Header>()..]).split_at(self.header.held_out as usize)
+        cast_slice(&self.bytes[size_of::<Header>()..]).split_at(self.header.held_out as usize)
     }
 }
 
+/// All of it is held in memory: batches are drawn from everywhere at once, which no disk keeps up with.
 pub struct Dataset {
     chunks: Vec<Chunk>,
     /// Every run, as its chunk and its place there, in the order of one pass.

@@ -13,7 +13,7 @@ pub struct Sample {
     /// Four bits for each occupied square, the lowest first.
     pieces: [u8; 16],
     /// For the side to move, in the network's units.
-    pub score: i16,
+    score: [u8; 2],
     /// 1, 0 or -1 for the side to move.
     result: i8,
     mover: u8,
@@ -42,7 +42,7 @@ impl Sample {
         Self {
             occupied: position.occupied().to_le_bytes(),
             pieces: pieces.to_le_bytes(),
-            score: score.clamp(-20_000, 20_000) as i16,
+            score: (score.clamp(-20_000, 20_000) as i16).to_le_bytes(),
             result: NO_RESULT,
             mover: position.mover() as u8,
         }
@@ -51,6 +51,10 @@ impl Sample {
     /// Records who won the game, if anyone did.
     pub fn set_result(&mut self, winner: Option<usize>) {
         self.result = winner.map_or(0, |winner| if winner == self.mover() { 1 } else { -1 });
+    }
+
+    pub fn score(&self) -> i16 {
+        i16::from_le_bytes(self.score)
     }
 
     pub fn mover(&self) -> usize {
@@ -71,7 +75,7 @@ impl Sample {
 
     /// The expected result that a network should learn, from 0 to 1.
     pub fn target(&self, result_weight: f32) -> f32 {
-        let by_score = sigmoid(f32::from(self.score) / SCORE_PER_LOGIT);
+        let by_score = sigmoid(f32::from(self.score()) / SCORE_PER_LOGIT);
         match self.result {
             NO_RESULT => by_score,
             result => by_score + result_weight * ((f32::from(result) + 1.0) / 2.0 - by_score),

@@ -10,7 +10,7 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use diarch_chess::Position;
 use diarch_nnue::{
     ActiveGroups, Cpu, CpuTask, FeatureList, GroupWeights, Inputs, OutOfMemory, Pages, Simd, TILE, Tile,
-    accumulate_in_place, changed_features, sparse_product,
+    accumulate_in_place, changed_features, outlined, sparse_product,
 };
 
 use super::sample::Sample;
@@ -119,14 +119,11 @@ impl CpuTask for Labelling<'_, '_> {
 
     fn run<C: Cpu>(self, cpu: C) {
         let Self(labeller, positions, samples) = self;
-        cpu.enter(
-            #[inline(always)]
-            || {
-                for position in positions {
-                    samples.push(Sample::new(position, labeller.value(cpu, position)));
-                }
-            },
-        );
+        outlined!(cpu, {
+            for position in positions {
+                samples.push(Sample::new(position, labeller.value(cpu, position)));
+            }
+        });
     }
 }
 

@@ -62,6 +62,7 @@ impl Game for Position {
     type Tables = ();
 
     const TUNING: Tuning = Tuning::DEFAULT;
+    const HAS_EXCHANGES: bool = true;
     /// A pawn, as the teacher's engine shows it.
     const UNIT: i32 = 361;
     const NETWORK: &'static [u8] = include_bytes!("../network.nnue");

@@ -1,6 +1,6 @@
 //! What the search asks of a game beyond its rules.
 
-use diarch_nnue::{Cpu, Inputs, NetworkEvaluator};
+use diarch_nnue::{Cpu, Inputs, NetworkEvaluator, outlined};
 
 use crate::playthrough::Playthrough;
 use crate::rules::{MoveList, Rules};
@@ -35,6 +35,8 @@ pub trait Game: Rules + Inputs {
     type Tables: Default + Send + Sync;
 
     const TUNING: Tuning;
+    /// Whether [`Self::exchange_at_least`] ever says no.
+    const HAS_EXCHANGES: bool = false;
     /// The score that users see as 100.
     const UNIT: i32;
     /// The shipped network's file.
@@ -122,9 +124,6 @@ pub trait Evaluator<G>: Send {
 impl<G: Game> Evaluator<G> for NetworkEvaluator<G> {
     #[inline(always)]
     fn evaluate<C: Cpu>(&mut self, cpu: C, line: &[G]) -> i32 {
-        cpu.enter(
-            #[inline(always)]
-            || NetworkEvaluator::evaluate(self, cpu, line),
-        )
+        outlined!(cpu, NetworkEvaluator::evaluate(self, cpu, line))
     }
 }

@@ -1,7 +1,7 @@
 //! Counting the lines of a given length, which checks a move generator.
 
 use dashmap::DashMap;
-use diarch_nnue::{Cpu, CpuTask, Simd};
+use diarch_nnue::{Cpu, CpuTask, Simd, outlined};
 use rayon::prelude::*;
 
 use crate::rules::Rules;
@@ -65,20 +65,14 @@ fn count_plainly<G: Rules, C: Cpu>(cpu: C, position: &G, depth: u32) -> u64 {
     match depth {
         0 => 1,
         1 => position.count_moves() as u64,
-        _ => cpu.enter(
-            #[inline(always)]
-            || {
-                let mut count = 0;
-                for &mv in &position.legal_moves() {
-                    let next = position.after(mv);
-                    count += if depth == 2 {
-                        next.count_moves() as u64
-                    } else {
-                        count_plainly(cpu, &next, depth - 1)
-                    };
-                }
-                count
-            },
-        ),
+        _ => outlined!(cpu, {
+            let mut count = 0;
+            for &mv in &position.legal_moves() {
+                let next = position.after(mv);
+                count +=
+                    if depth == 2 { next.count_moves() as u64 } else { count_plainly(cpu, &next, depth - 1) };
+            }
+            count
+        }),
     }
 }

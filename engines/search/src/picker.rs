@@ -1,5 +1,7 @@
 //! Hands out a node's moves, the most promising first, generating each kind only when it is needed.
 
+use diarch_nnue::{Cpu, outlined};
+
 use crate::game::Game;
 use crate::history::{History, Setting};
 use crate::rules::MoveList;
@@ -39,6 +41,7 @@ impl<G: Game> Picker<G> {
     #[inline(always)]
     pub fn next(
         &mut self,
+        cpu: impl Cpu,
         moves: &mut Candidates<G::Move>,
         position: &G,
         history: &History,
@@ -52,12 +55,12 @@ impl<G: Game> Picker<G> {
         }
         if self.stage == Stage::GenerateNoisy {
             self.stage = Stage::GoodNoisy;
-            Self::generate_noisy(moves, position, history);
+            outlined!(cpu, Self::generate_noisy(moves, position, history));
         }
         if self.stage == Stage::GoodNoisy {
             while let Some((score, mv)) = self.take_best(moves) {
                 // A capture with a good record may lose a little and still come early.
-                if position.exchange_at_least(mv, -score / 48) {
+                if exchange_at_least(cpu, position, mv, -score / 48) {
                     return Some(mv);
                 }
                 moves[self.bad_count].1 = mv;
@@ -65,7 +68,7 @@ impl<G: Game> Picker<G> {
             }
             self.stage = Stage::Quiet;
             if self.wants_quiet {
-                Self::generate_quiet(moves, position, history, setting);
+                outlined!(cpu, Self::generate_quiet(moves, position, history, setting));
             }
         }
         if self.stage == Stage::Quiet {
@@ -118,4 +121,10 @@ impl<G: Game> Picker<G> {
             }
         }
     }
+}
+
+/// One copy of the game's exchange evaluation for all the steps that ask it.
+#[inline(always)]
+pub fn exchange_at_least<G: Game>(cpu: impl Cpu, position: &G, mv: G::Move, margin: i32) -> bool {
+    !G::HAS_EXCHANGES || outlined!(cpu, position.exchange_at_least(mv, margin))
 }

@@ -138,7 +138,7 @@ impl Table {
         cluster.slot_of(key).map(|slot| cluster.entry(slot)).filter(|entry| !entry.is_empty())
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn store(&self, key: u64, mut entry: Entry) {
         let cluster = self.cluster(key);
         entry.flags |= self.age << 3;

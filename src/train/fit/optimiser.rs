@@ -1,7 +1,7 @@
 //! AdamW.
 
 use anyhow::Result;
-use diarch_nnue::{Cpu, Shape};
+use diarch_nnue::{Cpu, Shape, outlined};
 use rayon::prelude::*;
 
 use super::model::Model;
@@ -45,10 +45,7 @@ impl Optimiser {
                 [weights, gradients, means, squares].map(|all| all.par_chunks_mut(SHARE));
             (weights, gradients, means, squares).into_par_iter().for_each(
                 |(weights, gradients, means, squares)| {
-                    cpu.enter(
-                        #[inline(always)]
-                        || update.apply(weights, gradients, means, squares),
-                    );
+                    outlined!(cpu, update.apply(weights, gradients, means, squares));
                 },
             );
         }

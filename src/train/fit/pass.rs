@@ -62,9 +62,9 @@ pub struct Pass {
     narrow: Pages<Block<NARROW>>,
     /// Each view's deltas for the tile in hand.
     deltas: Pages<Row>,
-    /// For each feature, how many views have it, and which.
-    occurrences: Vec<(u16, [u16; VIEWS])>,
-    present: Vec<u16>,
+    /// The views, listed feature by feature, and where each feature's list ends.
+    occurrences: Vec<u16>,
+    ends: Vec<u16>,
 }
 
 /// The two halves of a tile of sums, clamped and in real units.
@@ -93,8 +93,8 @@ impl Pass {
             sums: Pages::zeroed(shape.width / TILE)?,
             narrow: Pages::zeroed(CHUNK / BLOCK)?,
             deltas: Pages::zeroed(VIEWS)?,
-            occurrences: vec![(0, [0; VIEWS]); shape.features() + 1],
-            present: Vec::new(),
+            occurrences: vec![0; VIEWS * 33],
+            ends: vec![0; shape.features() + 1],
         })
     }
 
@@ -216,20 +216,25 @@ impl Pass {
         }
     }
 
+    /// A counting sort. Every view has the biases' feature.
     #[inline(always)]
     fn sort_by_feature(&mut self, views: usize, bias_feature: usize) {
-        for feature in self.present.drain(..) {
-            self.occurrences[usize::from(feature)].0 = 0;
+        let (lists, ends) = (&self.features[..views], &mut self.ends[..]);
+        ends.fill(0);
+        for &feature in lists.iter().flatten() {
+            ends[usize::from(feature)] += 1;
         }
-        for (view, features) in self.features[..views].iter().enumerate() {
-            for feature in features.iter().map(|&feature| usize::from(feature)).chain([bias_feature]) {
-                let (count, views) = &mut self.occurrences[feature];
-                views[usize::from(*count)] = view as u16;
-                *count += 1;
+        let mut start = 0;
+        for end in ends.iter_mut() {
+            start += std::mem::replace(end, start);
+        }
+        for (view, list) in (0..).zip(lists) {
+            for &feature in list.iter().chain(&[bias_feature as u16]) {
+                let end = &mut ends[usize::from(feature)];
+                self.occurrences[usize::from(*end)] = view;
+                *end += 1;
             }
         }
-        let present = self.occurrences.iter().zip(0..).filter(|((count, _), _)| *count > 0);
-        self.present.extend(present.map(|(_, feature): (_, u16)| feature));
     }
 
     /// Adds the tile's deltas to the gradients of the features that they came from.
@@ -239,12 +244,18 @@ impl Pass {
         let gradients = &mut self.gradients.rows[tile * rows_per_tile..];
         let deltas = &self.deltas[..VIEWS];
         let together = C::SPARE_VECTORS.min(TILE / 16);
-        for &feature in &self.present {
-            let (count, views) = &self.occurrences[usize::from(feature)];
-            let gradient: &mut [Lane] = gradients[usize::from(feature)].as_chunks_mut().0;
+        let mut start = 0;
+        for (gradient, &end) in gradients.iter_mut().zip(&self.ends) {
+            let views = &self.occurrences[std::mem::replace(&mut start, end.into())..end.into()];
+            if views.is_empty() {
+                continue;
+            }
+            let gradient: &mut [Lane] = gradient.as_chunks_mut().0;
+            // The row is far off in memory, and arrives while the deltas are added up.
+            gradient.iter().for_each(|lane| cpu.prefetch(lane));
             for first in (0..TILE / 16).step_by(together) {
                 let mut sums = [cpu.zero(); TILE / 16];
-                for &view in &views[..usize::from(*count)] {
+                for &view in views {
                     let delta: &[Lane] = deltas[usize::from(view) % VIEWS].as_chunks().0;
                     for (sum, delta) in sums[..together].iter_mut().zip(&delta[first..]) {
                         *sum = cpu.add_f32(*sum, cpu.load(delta));

@@ -1,7 +1,7 @@
 //! One step of training, shared out over rayon's threads.
 
 use anyhow::Result;
-use diarch_nnue::{Cpu, CpuTask, Network, Simd};
+use diarch_nnue::{Cpu, CpuTask, Network, Simd, outlined};
 use rayon::prelude::*;
 
 use super::model::Model;
@@ -95,16 +95,13 @@ impl Trainer {
         // Chunks are dealt out in turn rather than stolen, so that a run can be repeated exactly.
         let threads = self.passes.len();
         let run = |(thread, pass): (usize, &mut Pass)| {
-            cpu.enter(
-                #[inline(always)]
-                || {
-                    let mut loss = 0.0;
-                    for chunk in chunks.iter().skip(thread).step_by(threads) {
-                        loss += f64::from(pass.run(cpu, work, chunk));
-                    }
-                    loss
-                },
-            )
+            outlined!(cpu, {
+                let mut loss = 0.0;
+                for chunk in chunks.iter().skip(thread).step_by(threads) {
+                    loss += f64::from(pass.run(cpu, work, chunk));
+                }
+                loss
+            })
         };
         let losses: Vec<f64> = self.passes.par_iter_mut().enumerate().map(run).collect();
         losses.iter().sum::<f64>() / samples.len().max(1) as f64
@@ -114,14 +111,11 @@ impl Trainer {
         let model = &self.model;
         self.prepared.transpose_later_layers(model);
         self.prepared.rows.par_chunks_mut(model.shape.features() + 1).enumerate().for_each(|(tile, rows)| {
-            cpu.enter(
-                #[inline(always)]
-                || {
-                    for (feature, row) in rows.iter_mut().enumerate() {
-                        *row = bytemuck::must_cast(model.rounded_row(tile, feature));
-                    }
-                },
-            );
+            outlined!(cpu, {
+                for (feature, row) in rows.iter_mut().enumerate() {
+                    *row = bytemuck::must_cast(model.rounded_row(tile, feature));
+                }
+            });
         });
     }
 
@@ -131,7 +125,7 @@ impl Trainer {
         for other in others {
             for (sums, parts) in total.sections_mut().into_iter().zip(other.gradients.sections_mut()) {
                 sums.par_chunks_mut(8192).zip(parts.par_chunks_mut(8192)).for_each(|(sums, parts)| {
-                    cpu.enter(|| {
+                    outlined!(cpu, {
                         sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += std::mem::take(part))
                     });
                 });
@@ -142,7 +136,7 @@ impl Trainer {
             let (own, shared) = tile.split_at_mut(features + 1);
             let shared = shared.as_flattened_mut();
             for bucket in own[..features].as_flattened().chunks(shared.len()) {
-                cpu.enter(|| shared.iter_mut().zip(bucket).for_each(|(sum, part)| *sum += part));
+                outlined!(cpu, shared.iter_mut().zip(bucket).for_each(|(sum, part)| *sum += part));
             }
         });
     }

@@ -23,7 +23,6 @@ impl Avx2 {
 }
 
 #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
-#[inline]
 fn trampoline<R>(body: impl FnOnce() -> R) -> R {
     body()
 }

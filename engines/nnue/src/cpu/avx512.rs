@@ -23,7 +23,6 @@ impl Avx512 {
 }
 
 #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vnni,avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
-#[inline]
 fn trampoline<R>(body: impl FnOnce() -> R) -> R {
     body()
 }

@@ -27,7 +27,8 @@ pub trait Cpu: Copy + Send + Sync + 'static {
     /// Runs `body` compiled for this instruction set.
     ///
     /// Only what is inlined into `body` gets it, so the closure and everything hot that it calls are
-    /// `#[inline(always)]`, and a recursive function enters again at each level.
+    /// `#[inline(always)]`, and a recursive function enters again at each level. It is a real call,
+    /// which also keeps a large step from being copied into each of its callers.
     fn enter<R>(self, body: impl FnOnce() -> R) -> R;
 
     /// A hint that `value` will be read soon.
@@ -71,6 +72,18 @@ pub trait Cpu: Copy + Send + Sync + 'static {
     fn lanes<T: Pod>(self, vector: Self::Vector) -> T {
         must_cast(vector)
     }
+}
+
+/// Evaluates an expression inside [`Cpu::enter`].
+#[macro_export]
+macro_rules! outlined {
+    ($cpu:expr, $body:expr) => {
+        $crate::Cpu::enter(
+            $cpu,
+            #[inline(always)]
+            || $body,
+        )
+    };
 }
 
 /// Work that is compiled once for each token.

@@ -19,7 +19,7 @@ mod root;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use arrayvec::ArrayVec;
-use diarch_nnue::{Cpu, CpuTask, OutOfMemory, Pages, Simd};
+use diarch_nnue::{Cpu, CpuTask, OutOfMemory, Pages, Simd, outlined};
 
 pub use self::job::Job;
 use crate::game::{Evaluator, Game, MoveKeys};
@@ -207,6 +207,11 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// Sets up the position after `mv` at the next ply.
     #[inline(always)]
     fn play(&mut self, ply: usize, mv: G::Move) {
+        outlined!(self.cpu, self.set_up(ply, mv));
+    }
+
+    #[inline(always)]
+    fn set_up(&mut self, ply: usize, mv: G::Move) {
         let position = &self.positions[ply];
         self.table.prefetch(self.cpu, position.likely_key_after(mv));
         let (keys, noisy) = (position.move_keys(mv), G::is_noisy(mv));

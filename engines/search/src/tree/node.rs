@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use arrayvec::ArrayVec;
-use diarch_nnue::Cpu;
+use diarch_nnue::{Cpu, outlined};
 
 use super::recall::Recalled;
 use super::{Depth, Search, Step};
@@ -104,13 +104,10 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         let score = if query.depth <= 0 {
             self.quiesce::<PV>(query.ply, query.alpha, query.beta)
         } else {
-            self.cpu.enter(
-                #[inline(always)]
-                || {
-                    let (Break(score) | Continue(score)) = self.node::<PV>(query);
-                    score
-                },
-            )
+            outlined!(self.cpu, {
+                let (Break(score) | Continue(score)) = self.node::<PV>(query);
+                score
+            })
         };
         self.unless_aborted(score)
     }
@@ -137,7 +134,9 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
 
         let (mut picker, mut moves) = (Picker::new(node.table_move, true), Candidates::new());
         let mut failures = Failures { quiet: ArrayVec::new(), noisy: ArrayVec::new() };
-        while let Some(mv) = picker.next(&mut moves, &self.positions[node.ply], self.history, &node.setting) {
+        while let Some(mv) =
+            picker.next(self.cpu, &mut moves, &self.positions[node.ply], self.history, &node.setting)
+        {
             if Some(mv) == node.excluded {
                 continue;
             }

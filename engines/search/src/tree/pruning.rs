@@ -10,7 +10,7 @@ use super::reduction::PLY;
 use super::{Search, Step, settle_if};
 use crate::game::{Evaluator, Game};
 use crate::history::Context;
-use crate::picker::{Candidates, Picker};
+use crate::picker::{Candidates, Picker, exchange_at_least};
 use crate::score::Bound;
 
 /// From this depth a null move's cutoff is checked by a real search, in case of zugzwang.
@@ -97,8 +97,10 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             return Continue(());
         }
         let (mut picker, mut moves) = (Picker::new(node.table_move, false), Candidates::new());
-        while let Some(mv) = picker.next(&mut moves, &self.positions[ply], self.history, &node.setting) {
-            if !self.positions[ply].exchange_at_least(mv, (target - node.evaluation) * 3 / 4) {
+        while let Some(mv) =
+            picker.next(self.cpu, &mut moves, &self.positions[ply], self.history, &node.setting)
+        {
+            if !exchange_at_least(self.cpu, &self.positions[ply], mv, (target - node.evaluation) * 3 / 4) {
                 continue;
             }
             self.play(ply, mv);
@@ -142,7 +144,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             }
             tuning.quiet_exchange_margin * depth * depth
         };
-        !position.exchange_at_least(candidate.mv, -margin.max(0))
+        !exchange_at_least(self.cpu, position, candidate.mv, -margin.max(0))
     }
 
     /// Late move pruning: after this many moves, the remaining quiet ones hardly ever help.

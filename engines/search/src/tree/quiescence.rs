@@ -2,12 +2,12 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use diarch_nnue::Cpu;
+use diarch_nnue::{Cpu, outlined};
 
 use super::node::{Node, Query};
 use super::{Search, Step};
 use crate::game::{Evaluator, Game};
-use crate::picker::{Candidates, Picker};
+use crate::picker::{Candidates, Picker, exchange_at_least};
 use crate::score::{Bound, Score};
 
 /// Where the mover may stand pat, only so many of its best moves are tried.
@@ -16,14 +16,11 @@ const MOVES_TRIED: i32 = 3;
 impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     #[inline(always)]
     pub(super) fn quiesce<const PV: bool>(&mut self, ply: usize, alpha: Score, beta: Score) -> Score {
-        self.cpu.enter(
-            #[inline(always)]
-            || {
-                let (Break(score) | Continue(score)) =
-                    self.horizon_node::<PV>(Query::window(ply, 0, alpha, beta));
-                score
-            },
-        )
+        outlined!(self.cpu, {
+            let (Break(score) | Continue(score)) =
+                self.horizon_node::<PV>(Query::window(ply, 0, alpha, beta));
+            score
+        })
     }
 
     /// Tries the noisy moves, or every move in a forced position.
@@ -37,7 +34,9 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         self.stand_pat(node)?;
 
         let (mut picker, mut moves) = (Picker::new(node.table_move, node.forced), Candidates::new());
-        while let Some(mv) = picker.next(&mut moves, &self.positions[node.ply], self.history, &node.setting) {
+        while let Some(mv) =
+            picker.next(self.cpu, &mut moves, &self.positions[node.ply], self.history, &node.setting)
+        {
             node.move_number += 1;
             if self.selective && !node.best_score.is_loss() && self.is_idle(node, mv) {
                 continue;
@@ -96,6 +95,6 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
                 needed = ((node.alpha - node.evaluation - tuning.quiescence_futility) / 3).max(1);
             }
         }
-        !position.exchange_at_least(mv, needed)
+        !exchange_at_least(self.cpu, position, mv, needed)
     }
 }

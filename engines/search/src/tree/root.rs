@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ops::ControlFlow::Continue;
 use std::time::Duration;
 
-use diarch_nnue::Cpu;
+use diarch_nnue::{Cpu, outlined};
 
 use super::node::Query;
 use super::{Depth, Search, Step};
@@ -39,7 +39,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             self.table.probe(position.key()).and_then(|entry| position.unpack(entry.packed_move));
         let (mut picker, mut moves, setting) =
             (Picker::new(table_move, true), Candidates::new(), self.setting(0));
-        std::iter::from_fn(|| picker.next(&mut moves, &position, self.history, &setting))
+        std::iter::from_fn(|| picker.next(self.cpu, &mut moves, &position, self.history, &setting))
             .filter(|mv| self.job.root_moves.contains(mv))
             .map(|mv| Line { depth: 0, selective_depth: 0, score, bound: Bound::Exact, moves: vec![mv] })
             .map(|line| RootMove { line, standing: None, nodes: 0 })
@@ -61,10 +61,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             // The moves that took the most nodes to refute are the likeliest to take over.
             moves[1..].sort_by_key(|rival| Reverse(rival.nodes));
         }
-        let score = self.cpu.enter(
-            #[inline(always)]
-            || self.root_node(moves, ranked, query),
-        );
+        let score = outlined!(self.cpu, self.root_node(moves, ranked, query));
         moves.sort_by_key(|root_move| Reverse(root_move.standing));
         score
     }
