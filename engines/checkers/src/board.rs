@@ -80,6 +80,15 @@ impl Square {
     pub const fn column(self) -> usize {
         self.index() % 4 * 2 + (self.row() + 1) % 2
     }
+
+    /// The square passed over on the way to `landing`, which is two steps off, and the direction.
+    #[inline(always)]
+    pub(crate) const fn leap_to(self, landing: Self) -> (Self, Direction) {
+        let (from, to) = (self.index(), landing.index());
+        let between = (from + to + (self.row() + 1) % 2) / 2;
+        let (is_up, is_right) = (to < from, to % 4 > from % 4);
+        (Self(between as u8), Direction::ALL[2 * is_up as usize + is_right as usize])
+    }
 }
 
 impl fmt::Display for Square {

@@ -1,10 +1,28 @@
 //! Move generation, by shifting whole sets of pieces.
 
+use std::hint::select_unpredictable;
+
+use arrayvec::ArrayVec;
 use diarch_search::{MoveList, Side};
 
 use crate::board::{BLACK, Direction, Square, Squares, above, below};
 use crate::moves::Move;
 use crate::position::Position;
+
+/// The first of at most nine leaps opens up to four routes, and each later one adds up to two.
+const MAX_UNFINISHED_JUMPS: usize = 4 + 8 * 2;
+
+/// Every step, by direction and then origin. Those that would leave the board are never read.
+static STEPS: [Move; 128] = {
+    let mut steps = [Move::step(Square::from_index(0), Square::from_index(0)); _];
+    let mut index = 0;
+    while index < steps.len() {
+        let from = Square::from_index(index as u32);
+        steps[index] = Move::step(from, Square::first_of(Direction::ALL[index / 32].step(from.bit())));
+        index += 1;
+    }
+    steps
+};
 
 /// Runs the body once for each direction. Unlike a loop, this is sure to leave constant shifts.
 macro_rules! each_direction {
@@ -27,11 +45,17 @@ impl Position {
         if direction.forward_for() == side { pieces } else { pieces & self.kings }
     }
 
+    /// The squares from which a piece of `side` could leap in `direction`.
+    #[inline(always)]
+    fn springboards(&self, side: Side, direction: Direction) -> u32 {
+        let back = direction.opposite();
+        back.step(self.pieces(!side)) & back.leap(!self.occupied())
+    }
+
     /// The pieces of `side` that could start a jump in `direction`.
     #[inline(always)]
     fn jumpers(&self, side: Side, direction: Direction) -> u32 {
-        let back = direction.opposite();
-        self.movers(side, direction) & back.step(self.pieces(!side)) & back.leap(!self.occupied())
+        self.movers(side, direction) & self.springboards(side, direction)
     }
 
     #[inline(always)]
@@ -64,13 +88,21 @@ impl Position {
     /// Appends the steps, which are legal only when no capture is due.
     #[inline(always)]
     pub fn push_steps(&self, moves: &mut MoveList<Move>) {
+        self.each_step(&mut |mv| moves.push(mv));
+    }
+
+    #[inline(always)]
+    pub(crate) fn each_step(&self, visit: &mut impl FnMut(Move)) {
+        // One loop over all four directions has one exit to mispredict.
+        let mut steps = 0;
         each_direction!(direction => {
             let origins = self.movers(self.side, direction) & direction.opposite().step(!self.occupied());
-            // A shift keeps the order of squares, so origins and targets pair up.
-            for (from, to) in Squares(origins).zip(Squares(direction.step(origins))) {
-                moves.push(Move::step(from, to));
-            }
+            steps |= u128::from(origins) << (32 * direction as u32);
         });
+        while steps != 0 {
+            visit(STEPS[steps.trailing_zeros() as usize]);
+            steps &= steps - 1;
+        }
     }
 
     /// How many steps start from the squares of `from`.
@@ -90,79 +122,55 @@ impl Position {
         self.each_jump(&mut |mv| moves.push(mv));
     }
 
+    /// The number of legal moves. `forward` is the two directions of the mover's men.
     #[inline(always)]
-    pub(crate) fn count_jumps(&self) -> usize {
-        let mut count = 0;
-        self.each_jump(&mut |_| count += 1);
-        count
+    pub(crate) fn count_moves_towards(&self, forward: [Direction; 2]) -> usize {
+        let [left, right] = forward;
+        let (to_left, to_right) = (self.springboards(self.side, left), self.springboards(self.side, right));
+        let leap_on = |from: u32| left.leap(from & to_left) | right.leap(from & to_right);
+        // A man leaps at most three times. Unless a route forks on the way, each first leap is one move.
+        let landings = leap_on(self.ours);
+        let forks = to_left & to_right & (landings | leap_on(landings));
+        let kings = self.ours & self.kings;
+        if forks != 0 || kings != 0 && self.all_jumpers(self.side) & kings != 0 {
+            let mut count = 0;
+            self.each_jump(&mut |_| count += 1);
+            return count;
+        }
+        let jumps = (self.ours & to_left).count_ones() + (self.ours & to_right).count_ones();
+        let steps = |direction: Direction, from| (direction.step(from) & !self.occupied()).count_ones();
+        let mut all_steps = steps(left, self.ours) + steps(right, self.ours);
+        if kings != 0 {
+            all_steps += steps(left.opposite(), kings) + steps(right.opposite(), kings);
+        }
+        select_unpredictable(jumps == 0, all_steps, jumps) as usize
     }
 
+    /// A stack stands in for recursion, so that `visit` is inlined and its move list need not be copied.
     #[inline(always)]
     pub(crate) fn each_jump(&self, visit: &mut impl FnMut(Move)) {
-        if !self.can_capture(self.side) {
-            return;
-        }
-        each_direction!(direction => {
-            for from in Squares(self.jumpers(self.side, direction)) {
-                let jumper = Jumper::on(from, self);
-                let victim = direction.step(from.bit());
-                let to = Square::first_of(direction.leap(from.bit()));
-                let mv = Move::step(from, from).leaping_on(0, direction, victim, to);
-                // Most jumps are single, and need no call.
-                if jumper.can_go_on(mv) { jumper.finish(mv, 1, visit) } else { visit(mv) }
+        for from in Squares(self.all_jumpers(self.side)) {
+            let mut unfinished = ArrayVec::<_, MAX_UNFINISHED_JUMPS>::new();
+            unfinished.push(Move::step(from, from));
+            while let Some(so_far) = unfinished.pop() {
+                match self.landings(so_far) {
+                    0 => visit(so_far),
+                    landings => Squares(landings).for_each(|to| unfinished.push(so_far.leaping_on(to))),
+                }
             }
-        });
-    }
-}
-
-/// A piece in the middle of a jump. A man stays a man here, so reaching the far row ends its move.
-struct Jumper {
-    side: Side,
-    is_king: bool,
-    enemies: u32,
-    /// Includes the piece's own starting square, to which a king may return.
-    empty: u32,
-}
-
-impl Jumper {
-    #[inline(always)]
-    fn on(from: Square, position: &Position) -> Self {
-        Self {
-            side: position.side,
-            is_king: position.kings & from.bit() != 0,
-            enemies: position.theirs,
-            empty: !position.occupied() | from.bit(),
         }
     }
 
-    /// The square on which a further leap in `direction` would land, as a set of one or none.
+    /// Where a jump could land next. A man stays a man here, so reaching the far row ends its move.
     #[inline(always)]
-    fn landing(&self, so_far: Move, direction: Direction) -> u32 {
-        let allowed = self.is_king || direction.forward_for() == self.side;
-        let at = if allowed { so_far.to().bit() } else { 0 };
-        direction.leap(at) & direction.step(self.enemies & !so_far.captured()) & self.empty
-    }
-
-    #[inline(always)]
-    fn can_go_on(&self, so_far: Move) -> bool {
+    fn landings(&self, so_far: Move) -> u32 {
+        let (origin, victims) = (so_far.from().bit(), self.theirs & !so_far.captured());
         let mut landings = 0;
-        each_direction!(direction => { landings |= self.landing(so_far, direction) });
-        landings != 0
-    }
-
-    /// Visits every way to complete a jump that has made `leaps` leaps.
-    fn finish(&self, so_far: Move, leaps: u32, visit: &mut impl FnMut(Move)) {
-        let mut is_complete = true;
         each_direction!(direction => {
-            let landing = self.landing(so_far, direction);
-            if landing != 0 {
-                is_complete = false;
-                let victim = direction.step(so_far.to().bit());
-                self.finish(so_far.leaping_on(leaps, direction, victim, Square::first_of(landing)), leaps + 1, visit);
-            }
+            let at = if self.movers(self.side, direction) & origin != 0 { so_far.to().bit() } else { 0 };
+            landings |= direction.leap(at) & direction.step(victims);
         });
-        if is_complete {
-            visit(so_far);
-        }
+        // A king may come back to the square that it left.
+        landings & (!self.occupied() | origin)
     }
 }

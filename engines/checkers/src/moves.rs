@@ -24,13 +24,14 @@ impl Move {
         Self { path: (from.index() | to.index() << SQUARE_BITS) as u32, captured: 0 }
     }
 
-    /// This jump of `leaps` leaps with one more added.
+    /// This jump with one more leap, which lands on `to`.
     #[inline(always)]
-    pub(crate) const fn leaping_on(self, leaps: u32, direction: Direction, victim: u32, to: Square) -> Self {
+    pub(crate) const fn leaping_on(self, to: Square) -> Self {
+        let (victim, direction) = self.to().leap_to(to);
         let path = self.path & !(31 << SQUARE_BITS)
             | (to.index() as u32) << SQUARE_BITS
-            | (direction as u32) << (ROUTE_SHIFT + 2 * leaps);
-        Self { path, captured: self.captured | victim }
+            | (direction as u32) << (ROUTE_SHIFT + 2 * self.captured.count_ones());
+        Self { path, captured: self.captured | victim.bit() }
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use std::fmt;
 
 use diarch_search::{MoveList, Notation, Rules, Side};
 
-use crate::board::{BLACK, Square, WHITE, crowning_row};
+use crate::board::{BLACK, Direction, Square, WHITE, crowning_row};
 use crate::moves::Move;
 
 /// The most pieces that one side can have.
@@ -162,9 +162,9 @@ impl Rules for Position {
 
     #[inline(always)]
     fn count_moves(&self) -> usize {
-        match self.count_jumps() {
-            0 => self.count_steps(self.ours),
-            jumps => jumps,
+        match self.side {
+            BLACK => self.count_moves_towards([Direction::DownLeft, Direction::DownRight]),
+            WHITE => self.count_moves_towards([Direction::UpLeft, Direction::UpRight]),
         }
     }
 
