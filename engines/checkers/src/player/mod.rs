@@ -52,8 +52,10 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Player {
     /// A player with the default settings and the installed databases.
     pub fn new() -> Result<Self, EngineError> {
-        let engine = Engine::new()?;
-        let settings = Settings::of(&engine);
+        let mut engine = Engine::new()?;
+        let mut settings = Settings::of(&engine);
+        // Clearing the tables also brings in their pages, which would otherwise cost the first move.
+        settings.apply(&mut engine)?;
         Ok(Self { engine: Mutex::new(engine), settings: Mutex::new(settings), history: Mutex::default() })
     }
 
