@@ -53,7 +53,7 @@ def test_a_game_is_played_to_its_end(engine, limit):
     # pydraughts sends a real clock only above 32 s, so that game starts late.
     fen = FIRST_POSITION if limit.time == 33 else "startpos"
     board = draughts.Board("english", fen)
-    assert len(play_out(engine, board, limit)) > 20
+    assert len(play_out(engine, board, limit)) > 10
 
 
 def test_first_position_is_won_and_claimed_all_the_way(engine):

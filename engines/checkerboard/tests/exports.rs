@@ -202,10 +202,11 @@ fn allscores_lists_every_move_and_still_plays_by_the_databases() {
         assert!(status.contains(&format!("{mv} ")), "{status}");
     }
     let mut position = Position::from_fen("B:WK14:BK1,K2").unwrap();
-    for _ in 0..33 {
+    while position.piece_count() == 3 {
+        assert!(position.reversible_plies() < 33, "the distance is 33");
         position = position_after(&position.fen(), &quick_search(&position.fen(), RESET));
     }
-    assert_eq!(position.piece_count(), 2);
+    assert_eq!(position.pieces(BLACK).count_ones(), 2);
 }
 
 #[test]

@@ -7,9 +7,14 @@ use super::value::{Value, Verdict};
 use crate::moves::Move;
 use crate::position::Position;
 
+/// A loser that can run the 40-move counter up to this may yet be saved by a slip, so every ply matters.
+/// Short of it, delay for its own sake is poor defence: it gives up a king sooner than move a man.
+const HOPEFUL_COUNTER: u32 = 60;
+
 impl Databases {
-    /// The verdict of the game as it stands, and the moves that achieve it: the quickest to convert a win,
-    /// the slowest to lose, or all that draw. Distances fall with every such move, so a winner cannot shuffle.
+    /// The verdict of the game as it stands, and the moves worth searching: the quickest to convert a win,
+    /// all that keep a draw, and in a loss the slowest if the 40-move rule is near. Distances fall with each
+    /// of a winner's moves, so it cannot shuffle.
     pub fn best_moves(&self, game: &Playthrough<Position>) -> Option<(Verdict, Vec<Move>)> {
         if game.position().piece_count() > self.max_pieces() {
             return None;
@@ -17,7 +22,10 @@ impl Databases {
         let judge = |&mv| Some((self.verdict_of_move(game, mv)?, mv));
         let judged: Vec<_> = game.position().legal_moves().iter().map(judge).collect::<Option<_>>()?;
         let best = judged.iter().map(|&(verdict, _)| verdict).max_by_key(|&verdict| preference(verdict))?;
-        Some((best, judged.into_iter().filter(|&(verdict, _)| verdict == best).map(|(_, mv)| mv).collect()))
+        let is_hopeless =
+            best.value == Value::Loss && game.position().reversible_plies() + best.plies < HOPEFUL_COUNTER;
+        let kept = judged.into_iter().filter(|&(verdict, _)| verdict == best || is_hopeless);
+        Some((best, kept.map(|(_, mv)| mv).collect()))
     }
 
     /// The verdict for the side that plays `mv`, given the 40-move counter and the positions seen so far.

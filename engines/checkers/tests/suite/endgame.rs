@@ -1,7 +1,7 @@
 //! The values in the databases.
 
-use diarch_checkers::Position;
 use diarch_checkers::endgame::{Databases, Value, Verdict};
+use diarch_checkers::{Move, Position};
 use diarch_search::{Ending, Playthrough, Rules};
 
 use crate::{FIRST_POSITION, game, position, random_position};
@@ -95,7 +95,9 @@ fn positions_beyond_the_tables_are_unknown() {
 
 fn best_moves(databases: &Databases, game: &Playthrough<Position>) -> (Verdict, Vec<String>) {
     let (verdict, moves) = databases.best_moves(game).unwrap();
-    (verdict, moves.iter().map(ToString::to_string).collect())
+    let mut moves: Vec<_> = moves.iter().map(ToString::to_string).collect();
+    moves.sort();
+    (verdict, moves)
 }
 
 #[test]
@@ -113,10 +115,9 @@ fn best_moves_win_every_won_ending_against_any_defence() {
         while game.ending().is_none() {
             let (verdict, moves) = databases.best_moves(&game).unwrap();
             assert_eq!(Some(verdict), databases.exact(game.position()), "{start:?}");
-            let strays = verdict.value == Value::Loss && random.u32(0..10) == 0;
-            game.play(
-                random.choice(if strays { game.position().legal_moves().to_vec() } else { moves }).unwrap(),
-            );
+            let resistance = |&mv: &Move| databases.exact(&game.position().after(mv)).unwrap().plies;
+            let slowest = moves.iter().copied().max_by_key(resistance).unwrap();
+            game.play(if random.u32(0..10) == 0 { random.choice(moves).unwrap() } else { slowest });
         }
         assert_eq!(game.ending(), Some(Ending::Loss), "{start:?}");
         assert_ne!(game.position().side_to_move(), start.side_to_move(), "{start:?}");
@@ -126,8 +127,7 @@ fn best_moves_win_every_won_ending_against_any_defence() {
 #[test]
 fn best_moves_of_a_draw_are_all_that_do_not_lose() {
     // The king is taken on 18. From 17 it is driven to the edge by 23-18, and trapped.
-    let (verdict, mut moves) = best_moves(&Databases::built_in(), &game("B:WK23:BK14", ""));
-    moves.sort();
+    let (verdict, moves) = best_moves(&Databases::built_in(), &game("B:WK23:BK14", ""));
     assert_eq!(verdict, Verdict::DRAW);
     assert_eq!(moves, ["14-10", "14-9"]);
 }
@@ -155,4 +155,16 @@ fn best_moves_mind_the_counter() {
     };
     assert_eq!(after_shuffling(11), verdict(Value::Win, 33));
     assert_eq!(after_shuffling(12), Verdict::DRAW);
+}
+
+#[test]
+fn a_loser_plays_for_time_only_when_the_counter_is_near() {
+    let databases = Databases::built_in();
+    let kept_after = |rounds| {
+        let shuffled = game("W:WK18,K28:B12,K32", &("18-15 32-27 15-18 27-32 ".repeat(rounds) + "18-23"));
+        best_moves(&databases, &Playthrough::new(*shuffled.position()))
+    };
+    // Giving the king away on 27 puts the conversion off by one ply.
+    assert_eq!(kept_after(0), (verdict(Value::Loss, 2), vec!["12-16".into(), "32-27".into()]));
+    assert_eq!(kept_after(15), (verdict(Value::Loss, 2), vec!["32-27".into()]));
 }
