@@ -50,7 +50,9 @@ pub struct Output {
 impl Output {
     /// Devices and pipes can be written to, but not read back or given a journal beside them.
     pub fn is_ordinary(&self) -> bool {
-        !self.path.starts_with("/dev") && fs::metadata(&self.path).ok().is_none_or(|found| found.is_file())
+        let is_stream =
+            ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|stream| self.path.starts_with(stream));
+        !is_stream && fs::metadata(&self.path).ok().is_none_or(|found| found.is_file())
     }
 
     /// Empties the file unless it is to be appended to, and then makes sure that it ends a line.
@@ -97,6 +99,16 @@ impl Journal {
             bail!("another match is using {}", path.display());
         }
         Ok(Self { path: path.to_owned(), file, outputs: [None, None], seed: 0 })
+    }
+
+    /// Copies what is in it, if there is anything.
+    pub fn back_up(&mut self, copy: &Path) -> anyhow::Result<bool> {
+        let has_content = self.file.metadata()?.len() > 0;
+        if has_content {
+            let copied = File::create(copy).and_then(|mut copy| std::io::copy(&mut self.file, &mut copy));
+            copied.with_context(|| format!("cannot write {}", copy.display()))?;
+        }
+        Ok(has_content)
     }
 
     /// Starts a new match.

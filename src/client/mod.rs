@@ -16,7 +16,6 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use diarch_search::Side;
 
 pub use launch::{Launch, split_words};
 use process::Process;
@@ -129,9 +128,8 @@ impl<G: Protocol> Client<G> {
 
     /// Searches the current position. With no `allowance` it waits while the engine shows signs of life.
     pub fn search(&mut self, limits: &Limits, allowance: Option<Duration>) -> Result<Answer, Fault> {
-        let side: Side = self.position.side_to_move();
-        self.process.send(&[&self.position_command, &G::go_command(limits, side)])?;
-        let started = Instant::now();
+        let go_command = G::go_command(limits, self.position.side_to_move());
+        let started = self.process.send(&[&self.position_command, &go_command])?;
         let deadline = allowance.map(|allowance| started + allowance);
         let mut thought = Thought::default();
         let (mut last_heard, mut pings, mut awaits_pong, mut was_stopped) = (started, 0, false, false);
@@ -139,8 +137,7 @@ impl<G: Protocol> Client<G> {
             let (time, line) = match self.process.receive(deadline.unwrap_or(last_heard + self.patience.ping))
             {
                 Err(Fault::Silent) if deadline.is_none() && !awaits_pong && pings < SILENT_PINGS => {
-                    self.process.send(&[G::PING])?;
-                    (last_heard, pings, awaits_pong) = (Instant::now(), pings + 1, true);
+                    (last_heard, pings, awaits_pong) = (self.process.send(&[G::PING])?, pings + 1, true);
                     continue;
                 }
                 received => received?,

@@ -162,8 +162,8 @@ impl Process {
         self.dialogue_bytes = 0;
     }
 
-    /// Sends the lines in one write.
-    pub fn send(&mut self, lines: &[&str]) -> Result<(), Fault> {
+    /// Sends the lines in one write. Returns the moment before it, as the engine may run before we do again.
+    pub fn send(&mut self, lines: &[&str]) -> Result<Instant, Fault> {
         let start = self.transcript.input.len();
         for &line in lines {
             self.transcript.input.extend([line, "\n"]);
@@ -174,7 +174,8 @@ impl Process {
         let end = inbox.end.unwrap_or(Fault::Exited);
         drop(inbox);
         let stdin = self.stdin.as_mut().ok_or(end)?;
-        stdin.write_all(&self.transcript.input.as_bytes()[start..]).map_err(|_| end)
+        let now = Instant::now();
+        stdin.write_all(&self.transcript.input.as_bytes()[start..]).map(|()| now).map_err(|_| end)
     }
 
     /// The next line and when it came, if that was by the deadline.

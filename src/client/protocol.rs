@@ -71,7 +71,7 @@ impl Thought {
         while let Some(word) = words.next() {
             match word {
                 "string" => return,
-                "multipv" if number(&mut words) != Some(1) => return,
+                "multipv" | "rank" if number(&mut words) != Some(1) => return,
                 "depth" => depth = number(&mut words),
                 "seldepth" => selective_depth = number(&mut words),
                 "nodes" => self.nodes = number(&mut words),

@@ -86,7 +86,7 @@ impl Protocol for Chess {
         for (name, value) in &options {
             let missing = || format!("has no option '{name}'");
             match offer(name).ok_or_else(missing).and_then(|offer| offer.command(value)) {
-                Ok(Some(command)) => engine.send(&[&command])?,
+                Ok(Some(command)) => _ = engine.send(&[&command])?,
                 Ok(None) => {}
                 Err(complaint) => complaints.push(complaint),
             }

@@ -107,14 +107,15 @@ pub fn opens_a_game(line: &str) -> bool {
 /// Whether a line that stands between games is a heading or a note rather than the start of one.
 pub fn is_prose(line: &str) -> bool {
     let line = line.trim_start();
-    let mut tokens = Vec::new();
-    if !line.starts_with(['[', '{', ';', '/']) {
-        push_word(line, &mut tokens);
+    if line.starts_with(['[', '{']) {
+        return false;
     }
+    let mut tokens = Vec::new();
+    Lexer::default().read(line, &mut tokens);
     let is_numbered = line.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with('.');
     match tokens.first() {
         Some(Token::Move(word)) => !is_numbered && !is_numeric_move(word) && !is_chess_move(word),
-        _ => line.starts_with(['(', '#', '=']) || line.starts_with("//"),
+        _ => line.starts_with(['(', '#', '=']),
     }
 }
 
@@ -193,6 +194,8 @@ fn push_word<'a>(text: &'a str, tokens: &mut Vec<Token>) -> &'a str {
         tokens.push(glyph);
     } else if ["0000", "@@@@", "Z0", "--"].contains(&body) {
         tokens.push(Token::Move("--".to_owned()));
+    } else if let Some((mv, remark)) = split_glued_remark(word) {
+        tokens.extend([Token::Move(mv.to_owned()), Token::Comment(remark.to_owned())]);
     } else {
         let says_nothing = body.bytes().all(|byte| b"0123456789+#".contains(&byte)) || body == "e.p.";
         tokens.extend((!says_nothing).then(|| Token::Move(body.replace(' ', ""))));
@@ -221,6 +224,13 @@ fn split_word(text: &str) -> (&str, &str) {
             _ => return (word, rest),
         }
     }
+}
+
+/// Some converters have dropped a comment's braces and spaces: `8-11Redoverstepped`.
+fn split_glued_remark(word: &str) -> Option<(&str, &str)> {
+    let (mv, remark) = word.split_at(word.find(|c: char| c.is_alphabetic() && !"xX".contains(c))?);
+    let is_text = remark.chars().take_while(|c| c.is_alphabetic()).count() > 3;
+    (is_text && mv.len() > 2 && is_numeric_move(mv)).then_some((mv, remark))
 }
 
 fn glyph(text: &str) -> Option<Token> {

@@ -47,7 +47,7 @@ fn encodings_and_line_ends_make_no_difference() {
         twice.replace('\n', "\0\n").into_bytes(),
         twice.replace("\n\n", "\n").trim_end().into(),
         format!("\u{feff}{ANNOTATED}\u{feff}{ANNOTATED}\u{1a}").into_bytes(),
-        format!("My games (2024)\n=====\n\n{ANNOTATED}% note\nGame 2\n{ANNOTATED}").into_bytes(),
+        format!("2024 games (mine)\n=====\n\n{ANNOTATED}% note\nGame 2\n{ANNOTATED}").into_bytes(),
         twice.chars().map(|c| c as u8).collect(),
         utf16(&format!("\u{feff}{twice}"), u16::to_le_bytes),
         utf16(&format!("\u{feff}{twice}"), u16::to_be_bytes),
@@ -81,6 +81,7 @@ fn chess_moves_as_people_type_them() {
 fn checkers_moves_as_people_type_them() {
     for (typed, clean) in [
         ("1.11 - 15(!?) 22x18 2. 15:22* 25-18 {ok} 0-0", "1. 11-15 $5 22-18 2. 15x22 25x18 {ok} *"),
+        ("1. 9-13Redresigned. 0-1", "1. 9-13 {Redresigned.} *"),
         ("1. 09-13 % odd\n1. ... 21-17 1-1", "1. 9-13 21-17 *"),
         ("/FEN \"B:W6,7,14,15:B2.\"/ 1. 2x11x18", "1. 2x11x18 *"),
         ("[FEN \"W:W14:BK1\"] 1. 14-10 1-6 2. 10x1 0-1", "1... 14-10 2. 1-6 10x1 *"),

@@ -12,7 +12,7 @@ use crate::support::{Folder, Run, wait_for};
 /// Two games of `bad` against an engine that cannot lose on time, however busy the machine.
 fn play_bad_engine(folder: &Folder, bad: &str, flags: &str) -> Run {
     let engines = format!("-engine name=bad {bad} -engine name=good st=600 -each MOCK");
-    folder.run(&format!("match {engines} -rounds 1 -pgnout g.pgn -json {flags}")).exits(0)
+    folder.run(&format!("match {engines} -rounds 1 -srand 1 -pgnout g.pgn -json {flags}")).exits(0)
 }
 
 #[test]

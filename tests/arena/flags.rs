@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::support::{Folder, counts, tags};
 
-const DUEL: &str = "match -engine name=A option.seed=1 -engine name=B -each MOCK nodes=1000";
+const DUEL: &str = "match -engine name=A option.seed=1 -engine name=B -each MOCK nodes=1000 -srand 1";
 
 #[test]
 fn a_fastchess_command_line_runs() {
@@ -34,7 +34,7 @@ fn a_cutechess_command_line_runs() {
     let folder = Folder::new();
     let line = "match -engine name=A option.score=-500 -engine name=B option.score=500 -each MOCK tc=inf depth=7 \
         restart=on -games 4 -repeat -resign movecount=2 score=400 twosided=true -pgnout g.pgn min fi \
-        --output format=cutechess -variant fischerandom";
+        --output format=cutechess -variant fischerandom -srand 1";
     folder
         .run(line)
         .exits(0)
@@ -123,4 +123,14 @@ fn a_broken_opening_is_named_and_skipped() {
         .warns("book.epd:5: rank 7 has 9 squares\nbook.epd:6: the game is already over")
         .warns("the openings have run out after 1")
         .prints("Games: 4");
+}
+
+#[test]
+fn with_no_engine_diarch_plays_itself() {
+    for game in ["chess", "checkers"] {
+        let run = Folder::new()
+            .run(&format!("match --game {game} --each depth=2 --rounds 1 --maxmoves 4 --srand 1"))
+            .exits(0);
+        assert_eq!(run.prints("Results of diarch vs diarch_2").prints("move limit").stderr, "");
+    }
 }

@@ -91,3 +91,17 @@ fn an_interrupted_match_reports_and_can_be_resumed_without_a_game_file() {
     );
     assert_eq!(folder.path("").read_dir().unwrap().count(), 1, "only the log is left");
 }
+
+#[test]
+fn the_first_version_of_the_state_is_still_read() {
+    let folder = Folder::new();
+    folder.write("book.fen", "W:W14:BK1\n");
+    let line = "match -each nodes=100 -openings book.fen -games 1 -pgnout g.pdn -resume";
+    let sample = include_str!("samples/version-1.state");
+    folder.write("g.pdn.state", sample);
+    let run = folder.run(line).exits(0).warns("Resuming after 1 finished games");
+    assert!(!run.stdout.contains("Started"));
+    assert_eq!(tags(&folder.read("g.pdn"), "White"), ["diarch_2"]);
+    folder.write("g.pdn.state", &sample.replace("\"version\":1", "\"version\":2"));
+    folder.run(line).exits(2).warns("it has version 2");
+}

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::io::Cursor;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
@@ -185,7 +185,14 @@ impl<'a> Account<'a> {
             }
             console.warn(&format!("{} holds no match to resume, so a new one starts", path.display()));
         } else if !place.is_beside_games {
-            keep_copy(&path, &place.with_suffix(".state.old"), console)?;
+            // With no game file, the state of an unfinished match is the only record of its games.
+            let copy = place.with_suffix(".state.old");
+            if journal.back_up(&copy)? {
+                console.warn(&format!(
+                    "no --resume, so the unfinished match is set aside in {}",
+                    copy.display()
+                ));
+            }
         }
         journal.begin(&terms, plan.seed_or_random(), &plan.outputs)?;
         Ok(Some(journal))
@@ -237,16 +244,4 @@ impl<'a> Account<'a> {
     fn is_complete(&self) -> bool {
         self.is_decided() || (1..=self.schedule.total()).all(|number| self.done.contains(&number))
     }
-}
-
-/// With no game file, the state of an unfinished match is the only record of its games.
-fn keep_copy(state: &Path, copy: &Path, console: &Console) -> anyhow::Result<()> {
-    if state.metadata()?.len() > 0 {
-        fs::copy(state, copy)?;
-        console.warn(&format!(
-            "starting anew without --resume; the unfinished match is kept in {}",
-            copy.display()
-        ));
-    }
-    Ok(())
 }
