@@ -154,10 +154,13 @@ impl Game for Position {
         }
     }
 
-    /// With only king and pawns, zugzwang is common.
+    /// Zugzwang is common with only king and pawns, and with one piece beside a king that cannot move.
     #[inline(always)]
     fn can_pass(&self) -> bool {
-        (self.side(self.mover) & !self.kind(Kind::Pawn)).has_several()
+        let own = self.side(self.mover);
+        let pieces = own & !self.kind(Kind::Pawn) & !self.kind(Kind::King);
+        pieces.has_several()
+            || pieces.any() && (attacks::king(self.king(self.mover)) & !own & !self.threats).any()
     }
 
     #[inline(always)]

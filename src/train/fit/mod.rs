@@ -6,6 +6,8 @@ mod matrix;
 mod model;
 mod optimiser;
 mod pass;
+#[cfg(test)]
+mod tests;
 mod trainer;
 
 use std::path::{Path, PathBuf};

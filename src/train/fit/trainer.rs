@@ -141,3 +141,17 @@ impl Trainer {
         });
     }
 }
+
+#[cfg(test)]
+impl Trainer {
+    /// The gradients of the summed loss alone, without the cost of activity.
+    pub fn gradients_of_loss(&mut self, samples: &[Sample]) -> Model {
+        self.sparsity = 0.0;
+        // After one step from rest, which moves nothing at this rate, the means are a tenth of the gradients.
+        self.learn(samples, 0.0);
+        let mut gradients =
+            std::mem::replace(&mut self.optimiser, Optimiser::new(self.model.shape).unwrap()).means;
+        gradients.sections_mut().into_iter().flatten().for_each(|mean| *mean *= 10.0);
+        gradients
+    }
+}

@@ -88,8 +88,8 @@ impl Cpu for Neon {
 
     #[inline(always)]
     fn dot_group(self, sums: Self::Vector, group: u32, weights: Self::Vector) -> Self::Vector {
-        // SAFETY: the token proves NEON.
         array::from_fn(|part| {
+            // SAFETY: the token proves NEON.
             must_cast(unsafe { dot_group(must_cast(sums[part]), group, must_cast(weights[part])) })
         })
     }

@@ -18,6 +18,9 @@ const SETTLED_DEPTH: Depth = 5;
 /// A timed search looks only this deep when there is no real choice, to give a score and a line.
 const COURTESY_DEPTH: Depth = 10;
 
+/// A search for a win tries every line up to this many moves.
+const EXHAUSTIVE_MOVES: u32 = 3;
+
 /// How the best line has behaved over the iterations.
 struct Trend<M> {
     best: Option<M>,
@@ -29,6 +32,13 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// The best lines found, best first.
     pub(super) fn deepen(&mut self) -> Vec<Line<G::Move>> {
         self.plant_root();
+        if let Some(most) = self.job.limits.win_in {
+            // Composed wins often turn on zugzwang.
+            self.passing_from = MAX_PLY;
+            if let Some(line) = self.find_short_win(most) {
+                return vec![line];
+            }
+        }
         let mut moves = self.root_moves();
         let wanted = if self.thread == 0 { self.job.limits.lines.max(1) } else { 1 }.min(moves.len());
         let mut lines = self.best_lines(&moves[..wanted]);
@@ -48,6 +58,25 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             }
         }
         lines
+    }
+
+    /// Tries every line for the shortest wins, where a quiet sacrifice would not survive pruning. A
+    /// window that only a win can enter keeps this cheap.
+    fn find_short_win(&mut self, most: u32) -> Option<Line<G::Move>> {
+        let mut moves = self.root_moves();
+        if moves.is_empty() || self.job.limits.lines > 1 {
+            return None;
+        }
+        self.selective = false;
+        let found = (1..=most.min(EXHAUSTIVE_MOVES) as usize).any(|length| {
+            let (depth, alpha) = (2 * length as Depth - 1, Score::win_in(2 * length));
+            self.root_depth = depth;
+            self.search_root(&mut moves, 0, root_query(depth, alpha, Score::INFINITE)).continue_value()
+                > Some(alpha)
+        });
+        (self.selective, self.root_depth) = (self.job.limits.selective, 0);
+        self.poll();
+        found.then(|| moves.swap_remove(0).line)
     }
 
     /// Finds the move of the given rank. The window starts narrow, around its last score, and widens

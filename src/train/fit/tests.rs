@@ -1,0 +1,94 @@
+//! The trainer against finite differences and against the engine's own runtime.
+
+use std::sync::Arc;
+
+use diarch_chess::Position;
+use diarch_nnue::{Geometry, Inputs, NetworkEvaluator, SCORE_PER_LOGIT, SUM_ONE, Shape};
+use diarch_search::Engine;
+use fastrand::Rng;
+
+use super::checkpoint::Checkpoint;
+use super::model::Model;
+use super::trainer::Trainer;
+use crate::train::Curriculum;
+use crate::train::generate::random_game;
+use crate::train::sample::{Sample, sigmoid};
+
+fn material_lesson(games: usize) -> (Vec<Position>, Vec<Sample>) {
+    let mut random = Rng::with_seed(11);
+    let positions: Vec<Position> = (0..games).flat_map(|_| random_game(&mut random)).collect();
+    let samples = positions.iter().map(|position| Sample::new(position, position.material())).collect();
+    (positions, samples)
+}
+
+fn trainer() -> Trainer {
+    let buckets = std::array::from_fn(|place| u8::from(place > 1));
+    let shape = Shape { geometry: Position::GEOMETRY, width: 256, buckets, heads: 2 };
+    Trainer::new(Model::random(shape, 1).unwrap(), 0.0).unwrap()
+}
+
+#[test]
+fn gradients_equal_finite_differences() {
+    let (_, samples) = material_lesson(6);
+    let mut trainer = trainer();
+    let gradients = trainer.gradients_of_loss(&samples);
+    // The first layer is rounded on its way forward, so its weights move by whole steps.
+    let step = 1.0 / f32::from(SUM_ONE);
+    let mut random = Rng::with_seed(2);
+    for (section, gradients) in gradients.sections().into_iter().enumerate() {
+        let largest = gradients.iter().fold(0.0, |largest: f32, gradient| largest.max(gradient.abs()));
+        let telling: Vec<_> =
+            (0..gradients.len()).filter(|&place| gradients[place].abs() > largest / 30.0).collect();
+        for _ in 0..25 {
+            let place = telling[random.usize(..telling.len())];
+            let mut loss_after = |change: f32| {
+                trainer.model.sections_mut()[section][place] += change;
+                trainer.measure(&samples) * samples.len() as f64
+            };
+            let (up, down, _) = (loss_after(step), loss_after(-2.0 * step), loss_after(step));
+            let (measured, claimed) = ((up - down) as f32 / (2.0 * step), gradients[place]);
+            let tolerance = 0.05 * claimed.abs() + 0.01 * largest;
+            assert!(
+                (measured - claimed).abs() < tolerance,
+                "section {section}: {measured} against {claimed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_exported_network_has_learnt_what_the_trainer_says() {
+    let (positions, samples) = material_lesson(12);
+    let mut trainer = trainer();
+    let before = trainer.measure(&samples);
+    for _ in 0..60 {
+        trainer.learn(&samples, 0.002);
+    }
+    let after = trainer.measure(&samples);
+    assert!(after < before / 10.0, "{before} fell only to {after}");
+
+    let evaluator = NetworkEvaluator::new(Arc::new(trainer.export().unwrap()), 1).unwrap();
+    let mut engine = Engine::<Position>::on_this_thread(evaluator, 1).unwrap();
+    let error = |(position, sample): (&Position, &Sample)| {
+        f64::from(sigmoid(engine.evaluate(position).units() as f32 / SCORE_PER_LOGIT) - sample.target(0.0))
+            .powi(2)
+    };
+    let in_engine = positions.iter().zip(&samples).map(error).sum::<f64>() / samples.len() as f64;
+    assert!(
+        (in_engine - after).abs() < 0.05 * after + 5e-5,
+        "{in_engine} in the engine, {after} in the trainer"
+    );
+}
+
+#[test]
+fn a_version_1_checkpoint_opens_whole() {
+    let geometry = Geometry { game: "tiny", squares: 2, kinds: 1, pieces: 2, turn: 1, anchor: None };
+    let expected = Model::random(Shape { geometry, width: 128, buckets: [0; 32], heads: 1 }, 9).unwrap();
+    let path =
+        std::path::Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/version-1.checkpoint"));
+    let checkpoint = Checkpoint::load(path, geometry).unwrap();
+    assert_eq!(checkpoint.model.sections(), expected.sections());
+    assert_eq!((checkpoint.steps_taken, checkpoint.samples_seen), (3, 192));
+    assert_eq!(checkpoint.optimiser.means.narrow[0][0][0], 0.5);
+    assert_eq!(checkpoint.optimiser.squares.heads[0].skip_weights[1], 0.25);
+}

@@ -1,0 +1,103 @@
+//! The handshake, options, positions, and input that is odd or wrong.
+
+use crate::support::Session;
+
+#[test]
+fn the_handshake_names_the_engine_and_its_options() {
+    let lines = Session::start().send("uci").until("uciok");
+    assert!(lines[0].starts_with("id name diarch ") && lines[1].starts_with("id author "));
+    for option in [
+        "Hash type spin default 16 min 1 max 1048576",
+        "Threads type spin default 1 min 1 max 1024",
+        "Move Overhead type spin default 10 min 0 max 5000",
+        "MultiPV type spin default 1 min 1 max 512",
+        "Clear Hash type button",
+        "Ponder type check default false",
+        "UCI_Chess960 type check default false",
+        "EvalFile type string default <empty>",
+    ] {
+        assert!(lines.contains(&format!("option name {option}")), "{option}");
+    }
+}
+
+#[test]
+fn lines_may_be_untidy() {
+    let mut session = Session::start();
+    let shown = session.ask("\u{feff}debug on\r\n\r\n  position\tstartpos   moves e2e4 \r\nsetoption  name  move overhead  value 50\r\nd\r");
+    assert!(
+        shown.contains("Fen: rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1")
+            && !shown.contains("info")
+    );
+    assert!(session.ask(b"frob\xff\x07nicate").starts_with("info string unknown command"));
+    assert!(session.ask("x".repeat(17 << 20)).contains("at most 16 MB"));
+}
+
+#[test]
+fn counters_and_moves_may_be_missing() {
+    let listed = Session::start()
+        .ask("position fen 5rk1/2p4p/2p4r/3P4/4p1b1/1Q2NqPp/PP3P1K/R4R2 b - - moves\ngo perft 1");
+    assert!(listed.contains("f3g2: 1") && listed.contains("Nodes searched: 36"));
+}
+
+#[test]
+fn a_game_may_be_very_long() {
+    let mut session = Session::start();
+    let search = session.search(&format!("startpos moves {}", "g1f3 g8f6 f3g1 f6g8 ".repeat(300)), "depth 6");
+    search.replay("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1");
+    assert!(session.ask("d").contains("w KQkq - 1200 601"));
+}
+
+#[test]
+fn a_broken_position_is_named_and_nothing_is_analysed_in_its_place() {
+    let mut session = Session::start();
+    for (position, cause) in [
+        ("fen 4k3/8/8/8/8/8/8/8 w - - 0 1", "white has no king"),
+        ("fen 8/pp5p/kqp5/2P1Br2/5Pb1/P1NQ4/1P4PP/2K2BbR w - - 0 1", "black is in check"),
+        (
+            "fen rRrRrRRK/RrRrrRrR/rrRrRrRR/rRrRrRrr/RRrRrRrR/rrRrRrRr/rRrRrRrR/krrRRrRr w - - 0 1",
+            "64 pieces",
+        ),
+        ("startpos moves e2e4 e2e4", "move 2: 'e2e4' is illegal"),
+        ("", "startpos"),
+    ] {
+        let search = session.send("position startpos").search(position, "depth 3");
+        assert!(search.0[0].starts_with("info string") && search.0[0].contains(cause), "{search:?}");
+        assert_eq!(search.best(), "(none)");
+    }
+    assert_ne!(session.search("startpos", "depth 1").best(), "(none)");
+}
+
+#[test]
+fn a_broken_option_is_named_and_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let truncated = folder.path().join("Cut Short.nnue");
+    let shipped = concat!(env!("CARGO_MANIFEST_DIR"), "/engines/chess/network.nnue");
+    std::fs::write(&truncated, &std::fs::read(shipped).unwrap()[..5000]).unwrap();
+    let for_checkers = concat!(env!("CARGO_MANIFEST_DIR"), "/engines/checkers/network.nnue");
+
+    let mut session = Session::start();
+    let evaluation = session.ask("eval");
+    for (setting, cause) in [
+        ("Hash value 0".to_owned(), "from 1 to"),
+        ("Threads value many".to_owned(), "'many'"),
+        ("Ponder value maybe".to_owned(), "true or false"),
+        ("Contempt value 5".to_owned(), "no option 'Contempt'"),
+        (format!("EvalFile value {}", truncated.display()), "Cut Short.nnue: it is cut short"),
+        (format!("EvalFile value {for_checkers}"), "for checkers, not chess"),
+        ("EvalFile value missing.nnue".to_owned(), "missing.nnue"),
+    ] {
+        let reply = session.ask(format!("setoption name {setting}"));
+        assert!(reply.starts_with("info string") && reply.contains(cause), "{reply}");
+    }
+    assert_eq!(session.ask("eval"), evaluation);
+    assert_eq!(session.ask(format!("setoption name EvalFile value {shipped}\neval")), evaluation);
+}
+
+#[test]
+fn the_evaluation_is_for_the_mover_and_the_same_for_both_colours() {
+    let mut session = Session::start();
+    let white = session.ask("position fen rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -\neval");
+    let black = session.ask("position fen rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNB1KBNR b KQkq -\neval");
+    assert!(white.starts_with("info string evaluation +"));
+    assert_eq!(white.replace("white", "black"), black);
+}
