@@ -68,3 +68,9 @@ def test_a_kings_round_trip_is_read_from_the_move_record(engine):
     board = draughts.Board("english", "B:W6,7,14,15:BK2")
     move = engine.play(board, Limit(movetime=0.01)).move
     assert move.steps_move in ([2, 9, 18, 11, 2], [2, 11, 18, 9, 2])
+
+
+def test_a_skipped_database_is_named_on_stderr(engine, tmp_path, capfd):
+    (tmp_path / "0302.wld").write_text("DIARCHDB")
+    engine.setoption("dbpath", str(tmp_path))
+    assert "0302.wld: truncated" in capfd.readouterr().err

@@ -17,8 +17,11 @@ const POLL_INTERVAL: Duration = Duration::from_millis(5);
 const SHOWN_PLIES: usize = 16;
 
 /// There is no call to start the engine, so whichever comes first does.
-static PLAYER: LazyLock<Result<Player, String>> =
-    LazyLock::new(|| Player::new().map_err(|error| error.to_string()));
+static PLAYER: LazyLock<Result<Player, String>> = LazyLock::new(|| {
+    // A library has a logger of its own. Without one, nobody would hear of a skipped database.
+    _ = env_logger::try_init_from_env(env_logger::Env::new().filter_or("DIARCH_LOG", "warn"));
+    Player::new().map_err(|error| error.to_string())
+});
 
 /// The game as it stood after our last move.
 static LAST_GAME: Mutex<Option<Playthrough<Position>>> = Mutex::new(None);
