@@ -114,5 +114,7 @@ fn abbreviates(squares: &[Square], mv: Move) -> bool {
 }
 
 fn alternatives(moves: &[Move]) -> String {
+    let mut moves = moves.to_vec();
+    moves.sort_by_cached_key(|mv| mv.squares());
     moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" or ")
 }
