@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Checkers perft on one thread: diarch beside Cake's own, in CPU time."""
 
 import argparse

@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """What it costs to build the checkers databases from nothing."""
 
 import argparse

@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Plays won checkers endings against diarch's own best defence, and counts the wins."""
 
 import argparse
@@ -38,9 +39,7 @@ def random_fen(rng: random.Random) -> str:
     squares = rng.sample(range(1, 33), black + white)
 
     def pieces(squares: list[int], crowning_row: range) -> str:
-        crowns = (
-            "K" if s in crowning_row or rng.random() < 0.5 else "" for s in squares
-        )
+        crowns = ("K" if s in crowning_row or rng.random() < 0.5 else "" for s in squares)
         return ",".join(f"{crown}{s}" for crown, s in zip(crowns, squares, strict=True))
 
     white_pieces = pieces(squares[black:], range(1, 5))

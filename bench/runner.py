@@ -33,7 +33,7 @@ def games(pgn: Path) -> list[tuple[str, ...]]:
     blocks = pgn.read_text().strip().split("\n\n")
     found = []
     for tags, moves in zip(blocks[::2], blocks[1::2], strict=True):
-        kept = sorted(re.findall(r'^\[(?:Round|White|Black|Result|Termination) .*', tags, re.MULTILINE))
+        kept = sorted(re.findall(r"^\[(?:Round|White|Black|Result|Termination) .*", tags, re.MULTILINE))
         without_times = re.sub(r"\s\d+\.\d+s[^}]*", "", moves)
         found.append((*kept, *re.sub(r"\b\d+\.+\s", "", without_times).split()))
     return found
@@ -64,7 +64,9 @@ def main() -> None:
                 played[name] = games(Path(folder, "games.pgn"))
                 costs[name].append(1000 * seconds / len(played[name]))
     for name, cost in costs.items():
-        print(f"{name:10} {statistics.median(cost):.1f} ms of CPU a game ({min(cost):.1f} to {max(cost):.1f})")
+        print(
+            f"{name:10} {statistics.median(cost):.1f} ms of CPU a game ({min(cost):.1f} to {max(cost):.1f})"
+        )
     same = sum(ours == theirs for ours, theirs in zip(played["diarch"], played["fastchess"], strict=True))
     print(f"{same} of {len(played['diarch'])} games are the same")
     sys.exit(0 if same == len(played["diarch"]) else 1)

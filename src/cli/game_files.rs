@@ -4,17 +4,8 @@ use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
-use super::{BAD_INPUT, GameName};
+use super::BAD_INPUT;
 use crate::record::{Checkers, Chess, Flaw, Kind, Lines, Reader, Record, Recordable};
-
-impl From<GameName> for Kind {
-    fn from(name: GameName) -> Self {
-        match name {
-            GameName::Chess => Self::Chess,
-            GameName::Checkers => Self::Checkers,
-        }
-    }
-}
 
 /// Does something with each game, be it chess or checkers.
 pub trait Visitor {

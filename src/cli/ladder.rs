@@ -5,11 +5,10 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 
-use super::GameName;
 use super::columns::{align, headings};
 use super::game_files::{Skipped, Visitor, publish};
 use crate::arena::{Ladder, Rung};
-use crate::record::{Record, Recordable};
+use crate::record::{Kind, Record, Recordable};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -18,7 +17,7 @@ pub struct Arguments {
     files: Vec<PathBuf>,
     /// The game of records that have no moves to tell it by [default: by the file's extension]
     #[arg(long)]
-    game: Option<GameName>,
+    game: Option<Kind>,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
@@ -46,7 +45,7 @@ impl Visitor for Ladder {
 pub fn run(Arguments { files, game, json }: Arguments) -> anyhow::Result<ExitCode> {
     let (mut ladder, mut skipped) = (Ladder::default(), Skipped::default());
     for file in &files {
-        skipped.read(file, game.map(Into::into), &mut ladder)?;
+        skipped.read(file, game, &mut ladder)?;
     }
     let ranking = ladder.ranking();
     publish(&if json { json_lines(&ranking)? } else { table(&ranking) })?;

@@ -13,11 +13,12 @@ mod train;
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{Args, Parser, Subcommand, value_parser};
 use diarch_search::{MAX_THREADS, STACK_BYTES};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::protocol::{Checkers, Uci, converse, send};
+use crate::record::Kind;
 use crate::yardstick;
 
 /// The exit status for bad input or usage.
@@ -42,7 +43,7 @@ enum Command {
     /// Search a fixed set of positions, and print the node count and the speed
     Bench {
         #[arg(long, value_name = "G", default_value = "chess")]
-        game: GameName,
+        game: Kind,
     },
     /// Build or probe the endgame databases of checkers
     #[command(subcommand)]
@@ -59,17 +60,9 @@ enum Command {
     HostLibrary { library: std::path::PathBuf },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-enum GameName {
-    Chess,
-    Checkers,
-}
-
-impl GameName {
-    /// Only checkers FENs have colons.
-    fn of_fen(fen: &str) -> Self {
-        if fen.contains(':') { Self::Checkers } else { Self::Chess }
-    }
+/// The game that `--game` names, or else the one that a position looks like. Only checkers FENs have colons.
+fn game_of(named: Option<Kind>, fen: &str) -> Kind {
+    named.unwrap_or(if fen.contains(':') { Kind::Checkers } else { Kind::Chess })
 }
 
 #[derive(Args, Clone, Copy)]
@@ -121,10 +114,10 @@ fn speak_uci() -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn bench(game: GameName) -> anyhow::Result<ExitCode> {
+fn bench(game: Kind) -> anyhow::Result<ExitCode> {
     match game {
-        GameName::Chess => yardstick::run::<diarch_chess::Position>(send),
-        GameName::Checkers => yardstick::run::<diarch_checkers::Position>(send),
+        Kind::Chess => yardstick::run::<diarch_chess::Position>(send),
+        Kind::Checkers => yardstick::run::<diarch_checkers::Position>(send),
     }?;
     Ok(ExitCode::SUCCESS)
 }

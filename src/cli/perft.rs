@@ -8,8 +8,9 @@ use clap::{Args, value_parser};
 use diarch_nnue::Simd;
 use diarch_search::{MAX_HASH_MB, MAX_PERFT_DEPTH, Notation, perft_by_move};
 
-use super::{GameName, Threads};
+use super::{Threads, game_of};
 use crate::protocol::send;
+use crate::record::Kind;
 
 #[derive(Args)]
 pub struct Options {
@@ -18,7 +19,7 @@ pub struct Options {
     depth: u32,
     /// [default: the position's game, or else chess]
     #[arg(long, value_name = "G")]
-    game: Option<GameName>,
+    game: Option<Kind>,
     /// [default: the start position]
     #[arg(long, value_name = "F")]
     fen: Option<String>,
@@ -34,9 +35,9 @@ pub struct Options {
 
 impl Options {
     pub fn run(&self) -> Result<ExitCode> {
-        match self.game.unwrap_or_else(|| GameName::of_fen(self.fen.as_deref().unwrap_or_default())) {
-            GameName::Chess => self.count::<diarch_chess::Position>(),
-            GameName::Checkers => self.count::<diarch_checkers::Position>(),
+        match game_of(self.game, self.fen.as_deref().unwrap_or_default()) {
+            Kind::Chess => self.count::<diarch_chess::Position>(),
+            Kind::Checkers => self.count::<diarch_checkers::Position>(),
         }?;
         Ok(ExitCode::SUCCESS)
     }

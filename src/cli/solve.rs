@@ -9,8 +9,9 @@ use clap::{Args, value_parser};
 use diarch_checkers::endgame::Databases;
 use diarch_search::{Engine, Game, Limits, Line, MAX_HASH_MB, Notation, Playthrough, Signals};
 
-use super::{GameName, Threads};
+use super::{Threads, game_of};
 use crate::protocol::send;
+use crate::record::Kind;
 
 const USUAL_TIME: Duration = Duration::from_secs(1);
 
@@ -21,7 +22,7 @@ pub struct Options {
     fields: Vec<String>,
     /// [default: the position's game]
     #[arg(long, value_name = "G")]
-    game: Option<GameName>,
+    game: Option<Kind>,
     /// Seconds to think [default: 1, if there is no other limit]
     #[arg(long, value_name = "S", value_parser = seconds)]
     time: Option<Duration>,
@@ -47,9 +48,9 @@ impl Options {
     pub fn run(&self) -> Result<ExitCode> {
         // A FEN that was not quoted arrives in pieces.
         let fen = self.fields.join(" ");
-        match self.game.unwrap_or_else(|| GameName::of_fen(&fen)) {
-            GameName::Chess => self.solve::<diarch_chess::Position>(&fen, ()),
-            GameName::Checkers => self.solve::<diarch_checkers::Position>(&fen, Databases::installed()),
+        match game_of(self.game, &fen) {
+            Kind::Chess => self.solve::<diarch_chess::Position>(&fen, ()),
+            Kind::Checkers => self.solve::<diarch_checkers::Position>(&fen, Databases::installed()),
         }?;
         Ok(ExitCode::SUCCESS)
     }

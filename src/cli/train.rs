@@ -12,10 +12,11 @@ use clap::{Args, Subcommand, value_parser};
 use diarch_checkers::Position as Checkers;
 use diarch_checkers::endgame::Databases;
 use diarch_chess::Position as Chess;
-use diarch_nnue::{Geometry, Inputs, Network, Shape};
+use diarch_nnue::{Geometry, Inputs, Shape};
 use diarch_search::Engine;
 
-use super::{GameName, Threads, progress};
+use super::{Threads, progress};
+use crate::record::Kind;
 use crate::train::fit::{News, Plan, Start};
 use crate::train::{Curriculum, Dataset, Generator, Labels, SelfPlay, Teacher};
 
@@ -33,7 +34,7 @@ pub struct DataOptions {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[arg(long, default_value = "chess")]
-    game: GameName,
+    game: Kind,
     /// How many files to make
     #[arg(long, value_name = "N", default_value_t = 16)]
     chunks: u32,
@@ -119,16 +120,12 @@ pub fn run(command: Command) -> Result<ExitCode> {
 impl DataOptions {
     fn run(&self) -> Result<()> {
         match (self.game, &self.teacher, &self.endgame) {
-            (GameName::Chess, _, Some(_)) => bail!("--endgame is for checkers"),
-            (GameName::Chess, Some(teacher), None) => {
-                self.generate::<Chess>(&Teacher::load(teacher)?, (), 100)
-            }
-            (GameName::Chess, None, None) => self.generate::<Chess>(&SelfPlay, (), 1000),
-            (GameName::Checkers, Some(_), _) => bail!("--teacher is for chess"),
-            (GameName::Checkers, None, None) => {
-                self.generate::<Checkers>(&SelfPlay, Databases::built_in(), 1000)
-            }
-            (GameName::Checkers, None, Some(folder)) => {
+            (Kind::Chess, _, Some(_)) => bail!("--endgame is for checkers"),
+            (Kind::Chess, Some(teacher), None) => self.generate::<Chess>(&Teacher::load(teacher)?, (), 100),
+            (Kind::Chess, None, None) => self.generate::<Chess>(&SelfPlay, (), 1000),
+            (Kind::Checkers, Some(_), _) => bail!("--teacher is for chess"),
+            (Kind::Checkers, None, None) => self.generate::<Checkers>(&SelfPlay, Databases::built_in(), 1000),
+            (Kind::Checkers, None, Some(folder)) => {
                 let databases = Databases::built_in()
                     .with_folder(folder)
                     .with_context(|| folder.display().to_string())?;
@@ -143,13 +140,9 @@ impl DataOptions {
         tables: G::Tables,
         usual_nodes: u64,
     ) -> Result<()> {
-        let network = match &self.network {
-            Some(path) => {
-                Some(Arc::new(Network::load(path, G::GEOMETRY).with_context(|| path.display().to_string())?))
-            }
-            None if self.random => None,
-            None => Some(Engine::<G>::shipped_network()?),
-        };
+        let path = self.network.clone().unwrap_or_default();
+        let network = (!self.random).then(|| Engine::<G>::load_network(&path)).transpose();
+        let network = network.with_context(|| path.display().to_string())?;
         let (nodes, samples_per_chunk) = (self.nodes.unwrap_or(usual_nodes), self.chunk_size as usize);
         let generator = Generator { network, tables: Arc::new(tables), nodes, samples_per_chunk };
         std::fs::create_dir_all(&self.out).with_context(|| self.out.display().to_string())?;

@@ -9,7 +9,7 @@ pub type Chess = diarch_chess::Position;
 pub type Checkers = diarch_checkers::Position;
 
 /// Which game something belongs to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Chess,

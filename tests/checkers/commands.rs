@@ -69,6 +69,7 @@ fn bad_input_gets_one_error_line_and_changes_nothing() {
         ("set gametype 22", "only gametype 21"),
         ("set protocolversion 3", "cannot be set"),
         ("set dbpath no such folder", "cannot read no such folder"),
+        ("set evalfile Cargo.toml", "Cargo.toml: it is not a diarch network"),
         ("set gamehist B:WK32:BK1 1-2", "not legal"),
         ("getmove depth", "depth needs"),
         ("getmove depth 0", "depth needs"),

@@ -2,33 +2,20 @@
 
 import io
 import json
-import os
 import re
-import shutil
 import subprocess
-from pathlib import Path
 
 import chess.pgn
 import draughts
 import pytest
 from draughts.PDN import PDNReader
-
-DIARCH = str(Path(os.environ["DIARCH"]).resolve())
-STOCKFISH, PGN_EXTRACT = (
-    shutil.which(name, path=os.environ["PATH"] + os.pathsep + "/usr/games") or name
-    for name in ("stockfish", "pgn-extract")
-)
-
-
-def data(name):
-    path = Path(os.environ.get("DIARCH_DATA", "no data"), name)
-    if not path.exists():
-        pytest.skip(f"DIARCH_DATA does not hold {name}")
-    return path.resolve()
+from support import DIARCH, PGN_EXTRACT, STOCKFISH, data
 
 
 def match(folder, *words, status=0):
-    run = subprocess.run([DIARCH, "match", "-json", *words], cwd=folder, capture_output=True, text=True, check=False)
+    run = subprocess.run(
+        [DIARCH, "match", "-json", *words], cwd=folder, capture_output=True, text=True, check=False
+    )
     assert run.returncode == status, run.stderr
     return json.loads(run.stdout), run.stderr
 
@@ -60,8 +47,18 @@ def replayed(game):
 
 @pytest.mark.parametrize("variant", ["standard", "fischerandom"])
 def test_chess_games_end_as_python_chess_says(tmp_path, variant):
-    engines = ["-engine", f"cmd={STOCKFISH}", "nodes=400", 'name=a "b" \\', "-engine", f"cmd={STOCKFISH}", "depth=3"]
-    results, _ = match(tmp_path, *engines, "-rounds", "4", "-srand", "1", "-variant", variant, "-pgnout", "g.pgn", "pv")
+    engines = [
+        "-engine",
+        f"cmd={STOCKFISH}",
+        "nodes=400",
+        'name=a "b" \\',
+        "-engine",
+        f"cmd={STOCKFISH}",
+        "depth=3",
+    ]
+    results, _ = match(
+        tmp_path, *engines, "-rounds", "4", "-srand", "1", "-variant", variant, "-pgnout", "g.pgn", "pv"
+    )
     games = chess_games(tmp_path / "g.pgn")
     assert len(games) == extracted(tmp_path / "g.pgn") == results["games"] == 8
     for game in games:
@@ -74,7 +71,9 @@ def test_chess_games_end_as_python_chess_says(tmp_path, variant):
 
 
 def test_annotations_survive(tmp_path):
-    (tmp_path / "in.pgn").write_text("{Hi} 1.e4! {a} (1.d4 $14 d5 ({or} 1...f5?! {b}) 2.c4) (1.c4) e5 $22 2.Nf3 *")
+    (tmp_path / "in.pgn").write_text(
+        "{Hi} 1.e4! {a} (1.d4 $14 d5 ({or} 1...f5?! {b}) 2.c4) (1.c4) e5 $22 2.Nf3 *"
+    )
     match(tmp_path, "-results", "in.pgn", "-pgnout", "out.pgn")
     assert tree(chess_games(tmp_path / "out.pgn")[0]) == tree(chess_games(tmp_path / "in.pgn")[0])
     assert extracted(tmp_path / "out.pgn") == 1
@@ -85,7 +84,9 @@ def test_chess_files_are_read_as_python_chess_reads_them(tmp_path):
     files = sorted(data("chess/games").glob("*.pgn"))
     assert files
     for file in files:
-        _, messages = match(tmp_path, "-results", file, "-pgnout", file.name, status=2 if file.name in refused else 0)
+        _, messages = match(
+            tmp_path, "-results", file, "-pgnout", file.name, status=2 if file.name in refused else 0
+        )
         if file.name in refused:
             assert f"{file.name}:1: the variant '{refused[file.name]}'" in messages
             continue
@@ -96,7 +97,11 @@ def test_chess_files_are_read_as_python_chess_reads_them(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "results", "plies"),
-    [("OCA_2.0", [9, 11, 23], 2280), ("inferno", [0, 3, 65], 3306), ("principles_of_strategy", [1, 1, 14], 594)],
+    [
+        ("OCA_2.0", [9, 11, 23], 2280),
+        ("inferno", [0, 3, 65], 3306),
+        ("principles_of_strategy", [1, 1, 14], 594),
+    ],
 )
 def test_checkers_files_are_read_and_pydraughts_reads_our_copy(tmp_path, name, results, plies):
     match(tmp_path, "-results", data(f"checkers/games/{name}.pdn"), "-pgnout", "out.pdn")
@@ -107,7 +112,9 @@ def test_checkers_files_are_read_and_pydraughts_reads_our_copy(tmp_path, name, r
 
 
 def test_the_one_illegal_game_of_the_tinsley_file_is_named(tmp_path):
-    _, messages = match(tmp_path, "-results", data("checkers/games/tinsley.pdn"), "-pgnout", "out.pdn", status=2)
+    _, messages = match(
+        tmp_path, "-results", data("checkers/games/tinsley.pdn"), "-pgnout", "out.pdn", status=2
+    )
     assert re.search(r"tinsley.pdn:\d+: 32-28 is not legal", messages)
     assert (tmp_path / "out.pdn").read_text().count("[Event ") == 723
 
@@ -134,4 +141,6 @@ def test_the_generated_ballots_are_the_tournament_deck(tmp_path):
     games = PDNReader(filename=str(tmp_path / "g.pdn")).games
     for game in games:
         del game.moves[3:]
-    assert {placement(replayed(game).fen) for game in games} == {placement(r[3]) for r in rows if r[2] != "barred"}
+    assert {placement(replayed(game).fen) for game in games} == {
+        placement(r[3]) for r in rows if r[2] != "barred"
+    }

@@ -34,6 +34,15 @@ fn both_games_learn_from_material_and_then_from_self_play() {
             "fit next-GAME --out next.nnue --width 128 --heads 1 --batch 64 --from GAME.nnue.checkpoint",
         ));
     }
+    let line_with = |path: &Path| {
+        let script = folder.path().join("script");
+        std::fs::write(&script, format!("set evalfile {}\ngetmove depth 6\n", path.display())).unwrap();
+        let replies = stdout_of(diarch().arg("checkers").stdin(std::fs::File::open(script).unwrap()));
+        assert!(replies.starts_with("ok\n"), "{replies}");
+        replies.lines().filter_map(|line| Some(line.split_once(" nps")?.0.to_owned())).collect::<Vec<_>>()
+    };
+    assert_ne!(line_with(&folder.path().join("checkers.nnue")), line_with(Path::new("")));
+
     let mut session = Session::start();
     let shipped = session.ask("position fen 4k3/8/8/8/8/8/8/R3K3 w\neval");
     let ours = session

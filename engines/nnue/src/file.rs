@@ -1,8 +1,6 @@
 //! The network file: a header, the weights as they lie in memory, and a checksum.
 
-use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
 
 use bytemuck::{Pod, Zeroable, bytes_of, bytes_of_mut, cast_slice, cast_slice_mut};
 
@@ -63,10 +61,6 @@ impl Geometry {
 }
 
 impl Network {
-    pub fn load(path: &Path, geometry: Geometry) -> Result<Self, NetworkError> {
-        Self::read(File::open(path)?, geometry)
-    }
-
     pub fn read(mut source: impl Read, geometry: Geometry) -> Result<Self, NetworkError> {
         let mut header = Header::zeroed();
         let read = source.read_exact(bytes_of_mut(&mut header)).map_err(NetworkError::from);

@@ -198,7 +198,7 @@ fn a_broken_file_is_refused_with_its_cause() {
     let refusal = |bytes: &[u8], geometry| Network::read(bytes, geometry).err().unwrap().to_string();
     let changed = |place: usize, byte| [&VERSION_1[..place], &[byte], &VERSION_1[place + 1..]].concat();
     assert!(refusal(b"", TINY).contains("not a diarch network"));
-    assert!(refusal(&VERSION_1[..20], TINY).contains("cut short"));
+    assert!(refusal(&VERSION_1[..100], TINY).contains("cut short"));
     assert!(refusal(&VERSION_1[..VERSION_1.len() - 1], TINY).contains("cut short"));
     assert!(refusal(&[VERSION_1, b"x"].concat(), TINY).contains("damaged"));
     assert!(refusal(&changed(900, !VERSION_1[900]), TINY).contains("damaged"));

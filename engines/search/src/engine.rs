@@ -1,5 +1,7 @@
 //! The engine: a transposition table and the threads that share it (Lazy SMP).
 
+use std::fs::File;
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use diarch_nnue::{Network, NetworkError, NetworkEvaluator, OutOfMemory, Simd, SimdError};
@@ -53,14 +55,20 @@ impl<G: Game> Engine<G> {
 
     /// An engine with the shipped network and one thread of its own.
     pub fn new() -> Result<Self, EngineError> {
-        let evaluator = NetworkEvaluator::new(Self::shipped_network()?, MAX_PLY + 1)?;
+        let evaluator = NetworkEvaluator::new(Self::load_network(Path::new(""))?, MAX_PLY + 1)?;
         let mut engine = Self::on_this_thread(evaluator, Self::DEFAULT_HASH_MB)?;
         engine.set_threads(1)?;
         Ok(engine)
     }
 
-    pub fn shipped_network() -> Result<Arc<Network>, NetworkError> {
-        Network::read(G::NETWORK, G::GEOMETRY).map(Arc::new)
+    /// The network in a file, or the shipped one if `path` is empty.
+    pub fn load_network(path: &Path) -> Result<Arc<Network>, NetworkError> {
+        let network = if path.as_os_str().is_empty() {
+            Network::read(G::NETWORK, G::GEOMETRY)
+        } else {
+            Network::read(File::open(path)?, G::GEOMETRY)
+        };
+        network.map(Arc::new)
     }
 
     /// `threads` is brought within 1 and [`MAX_THREADS`].

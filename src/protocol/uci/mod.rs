@@ -85,6 +85,8 @@ impl Uci {
             "uci" => {
                 let name = concat!("id name diarch ", env!("CARGO_PKG_VERSION"));
                 send(format!("{name}\nid author the diarch developers\n{}\nuciok", options::declarations()));
+                // The system commits memory on first use, which is not to happen on the clock.
+                self.engine.clear();
             }
             "ucinewgame" => self.engine.clear(),
             "debug" | "register" => {}

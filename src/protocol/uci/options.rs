@@ -2,12 +2,10 @@
 
 use std::ops::RangeInclusive;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use diarch_chess::Position;
-use diarch_nnue::{Inputs, Network};
 use diarch_search::{Engine, MAX_HASH_MB, MAX_THREADS, Playthrough, Rules};
 
 use super::{Uci, split_command};
@@ -156,10 +154,7 @@ impl Uci {
         if path == self.settings.network_path {
             return Ok(());
         }
-        let network = match path {
-            "" => Engine::<Position>::shipped_network()?,
-            _ => Arc::new(Network::load(Path::new(path), Position::GEOMETRY).context(path.to_owned())?),
-        };
+        let network = Engine::<Position>::load_network(Path::new(path)).context(path.to_owned())?;
         self.engine.set_network(&network)?;
         self.settings.network_path = path.to_owned();
         Ok(())

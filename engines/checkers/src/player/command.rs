@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use diarch_search::{MAX_HASH_MB, MAX_THREADS, Notation, NotationError, Playthrough};
+use diarch_search::{Engine, MAX_HASH_MB, MAX_THREADS, Notation, NotationError, Playthrough};
 
 use super::settings::Settings;
 use super::{Player, lock};
@@ -84,6 +84,7 @@ impl Player {
             "cpus" => std::thread::available_parallelism().map_or(1, usize::from),
             "dbpath" => return Ok(settings.folder().display().to_string()),
             "enable_wld" => settings.databases_enabled().into(),
+            "evalfile" => return Ok(settings.network_path().display().to_string()),
             "gametype" => GAME_TYPE,
             "hashsize" => settings.hash_mb,
             "protocolversion" => PROTOCOL_VERSION,
@@ -100,6 +101,7 @@ impl Player {
             "book" => _ = number(0..=3)?,
             "dbpath" => return self.open_folder(value),
             "enable_wld" => self.change(parse_switch(key, value)?, Settings::enable_databases)?,
+            "evalfile" => self.load_network(value)?,
             "gamehist" => {
                 let (fen, moves) = first_word(value);
                 let game = Position::from_fen(&fen).and_then(|start| replay(start, moves));
@@ -133,6 +135,13 @@ impl Player {
         }
         *settings = changed;
         Ok(())
+    }
+
+    fn load_network(&self, text: &str) -> Result<(), CommandError> {
+        let path = parse_path(text);
+        let network =
+            Engine::<Position>::load_network(&path).map_err(|error| invalid(format!("{text}: {error}")))?;
+        self.change(network, |settings, network| settings.use_network(path, network))
     }
 
     fn open_folder(&self, text: &str) -> Result<String, CommandError> {

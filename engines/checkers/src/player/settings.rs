@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use diarch_nnue::Network;
 use diarch_search::{Engine, EngineError};
 
 use crate::endgame::{Databases, default_folder};
@@ -16,6 +17,10 @@ pub struct Settings {
     folder: PathBuf,
     databases: Arc<Databases>,
     databases_enabled: bool,
+    /// Empty for the shipped network.
+    network_path: PathBuf,
+    /// A network that the engine has yet to get.
+    new_network: Option<Arc<Network>>,
     /// Whether the engine has yet to get the databases and forget its earlier searches.
     is_stale: bool,
 }
@@ -29,6 +34,8 @@ impl Settings {
             folder: PathBuf::new(),
             databases: Arc::default(),
             databases_enabled: true,
+            network_path: PathBuf::new(),
+            new_network: None,
             is_stale: true,
         };
         settings.use_databases(default_folder().unwrap_or_default(), Databases::installed());
@@ -60,11 +67,23 @@ impl Settings {
         if self.databases_enabled { self.databases.clone() } else { Arc::default() }
     }
 
+    pub fn network_path(&self) -> &PathBuf {
+        &self.network_path
+    }
+
+    pub fn use_network(&mut self, path: PathBuf, network: Arc<Network>) {
+        (self.network_path, self.new_network) = (path, Some(network));
+        self.forget();
+    }
+
     pub fn forget(&mut self) {
         self.is_stale = true;
     }
 
     pub fn apply(&mut self, engine: &mut Engine<Position>) -> Result<(), EngineError> {
+        if let Some(network) = self.new_network.take() {
+            engine.set_network(&network)?;
+        }
         if std::mem::take(&mut self.is_stale) {
             engine.set_tables(self.databases_in_use());
             engine.clear();

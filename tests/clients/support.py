@@ -1,0 +1,20 @@
+"""Where the programs and the shared data are."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+DIARCH = str(Path(os.environ["DIARCH"]).resolve())
+STOCKFISH, PGN_EXTRACT = (
+    shutil.which(name, path=os.environ["PATH"] + os.pathsep + "/usr/games") or name
+    for name in ("stockfish", "pgn-extract")
+)
+
+
+def data(name):
+    path = Path(os.environ.get("DIARCH_DATA", "no data"), name)
+    if not path.exists():
+        pytest.skip(f"DIARCH_DATA does not hold {name}")
+    return path.resolve()

@@ -1,0 +1,42 @@
+"""The trainer's labels are the evaluations of the Stockfish whose network it reads."""
+
+import re
+import struct
+import subprocess
+
+import chess
+import pytest
+from support import DIARCH, STOCKFISH
+
+HEADER_BYTES = 32
+UNITS_PER_PAWN = 361
+
+
+def stockfish(script):
+    return subprocess.run(STOCKFISH, input=script, capture_output=True, text=True, check=True).stdout
+
+
+def samples(path):
+    """Reads the data format as docs/training.md gives it."""
+    for occupied, pieces, score, _, mover in struct.iter_unpack("<Q16shbB", path.read_bytes()[HEADER_BYTES:]):
+        board = chess.Board(None)
+        board.turn = mover == 0
+        for place, square in enumerate(chess.SquareSet(occupied)):
+            number = pieces[place // 2] >> 4 * (place % 2) & 15
+            board.set_piece_at(square, chess.Piece(number // 2 + 1, number % 2 == 0))
+        yield board, score if board.turn else -score
+
+
+def test_labels_equal_stockfishs_evaluations(tmp_path):
+    if "Stockfish 15.1" not in stockfish("quit\n"):
+        pytest.skip("the teacher is the network of Stockfish 15.1, and this is another version")
+    teacher = tmp_path / "teacher.nnue"
+    stockfish(f"export_net {teacher}\n")
+    options = ["--teacher", teacher, "--out", tmp_path, "--chunks", "1", "--chunk-size", "1000"]
+    subprocess.run([DIARCH, "train", "data", *options], check=True)
+
+    boards, scores = zip(*samples(tmp_path / "chess-000000.samples"), strict=True)
+    output = stockfish("".join(f"position fen {board.fen()}\neval\n" for board in boards))
+    expected = [float(pawns) for pawns in re.findall(r"NNUE evaluation +([-+]\S+)", output)]
+    assert len(scores) > 1000
+    assert [score / UNITS_PER_PAWN for score in scores] == pytest.approx(expected, abs=0.0051)
