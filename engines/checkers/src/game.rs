@@ -88,11 +88,7 @@ impl Game for Position {
     #[inline(always)]
     fn quiet_moves(&self, mut visit: impl FnMut(Move)) {
         if !self.can_capture(self.side) {
-            let mut steps = MoveList::new();
-            self.push_steps(&mut steps);
-            for &step in &steps {
-                visit(step);
-            }
+            self.each_step(&mut visit);
         }
     }
 

@@ -151,13 +151,8 @@ impl Rules for Position {
     }
 
     #[inline(always)]
-    fn legal_moves(&self) -> MoveList<Move> {
-        let mut moves = MoveList::new();
-        self.push_jumps(&mut moves);
-        if moves.is_empty() {
-            self.push_steps(&mut moves);
-        }
-        moves
+    fn push_moves(&self, moves: &mut MoveList<Move>) {
+        if self.can_capture(self.side) { self.push_jumps(moves) } else { self.push_steps(moves) }
     }
 
     #[inline(always)]

@@ -252,10 +252,8 @@ impl Rules for Position {
     }
 
     #[inline(always)]
-    fn legal_moves(&self) -> MoveList<Move> {
-        let mut moves = MoveList::new();
+    fn push_moves(&self, moves: &mut MoveList<Move>) {
         self.generate::<true, true>(&mut Each(|mv| moves.push(mv)));
-        moves
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use dashmap::DashMap;
 use diarch_nnue::{Cpu, CpuTask, Simd, outlined};
 use rayon::prelude::*;
 
-use crate::rules::Rules;
+use crate::rules::{MoveList, Rules};
 
 /// Deeper than any count that could finish, and shallow enough for any thread's stack.
 pub const MAX_PERFT_DEPTH: u32 = 64;
@@ -67,7 +67,9 @@ fn count_plainly<G: Rules, C: Cpu>(cpu: C, position: &G, depth: u32) -> u64 {
         1 => position.count_moves() as u64,
         _ => outlined!(cpu, {
             let mut count = 0;
-            for &mv in &position.legal_moves() {
+            let mut moves = MoveList::new();
+            position.push_moves(&mut moves);
+            for &mv in &moves {
                 let next = position.after(mv);
                 count +=
                     if depth == 2 { next.count_moves() as u64 } else { count_plainly(cpu, &next, depth - 1) };

@@ -54,7 +54,16 @@ pub trait Rules: Copy + Debug + Send + Sync + 'static {
     /// A hash that is equal for positions that the repetition rule counts as the same.
     fn key(&self) -> u64;
 
-    fn legal_moves(&self) -> MoveList<Self::Move>;
+    /// Appends the legal moves.
+    fn push_moves(&self, moves: &mut MoveList<Self::Move>);
+
+    /// Returning a list copies all of its room, so a hot loop calls [`Self::push_moves`] instead.
+    #[inline(always)]
+    fn legal_moves(&self) -> MoveList<Self::Move> {
+        let mut moves = MoveList::new();
+        self.push_moves(&mut moves);
+        moves
+    }
 
     /// The length of [`Self::legal_moves`], without building the list where possible.
     fn count_moves(&self) -> usize;
