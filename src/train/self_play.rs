@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use diarch_nnue::{NetworkEvaluator, SCORE_PER_LOGIT};
-use diarch_search::{Ending, Engine, Limits, MAX_PLY, Playthrough, Score, Signals, Verdict};
+use diarch_search::{Ending, Engine, Limits, MAX_PLY, Playthrough, Score, Side, Signals, Verdict};
 use fastrand::Rng;
 
 use super::curriculum::Curriculum;
@@ -14,6 +14,13 @@ const MAX_PLIES: usize = 300;
 const PLIES_IN_KNOWN_DRAW: usize = 10;
 /// So does one that has stopped making progress.
 const IDLE_PLIES: u32 = 30;
+
+/// Won games teach little, so most end after so many plies with a score beyond this.
+const DECIDED: (i32, u32) = (1100, 3);
+/// One game in this many is played out all the same, to show how to win.
+const PLAYED_OUT_SHARE: u32 = 10;
+/// The distance assumed for a win that is not played out.
+const TYPICAL_PLIES_TO_END: usize = 55;
 
 pub struct SelfPlay;
 
@@ -49,10 +56,15 @@ fn label(score: Score, plies_to_end: usize) -> i32 {
 }
 
 /// A label leans on the labels that follow it (TD(λ)), which sees further than one short search.
-fn label_game<G: Curriculum>(plies: &[(G, Option<Score>)], winner: Option<usize>, samples: &mut Vec<Sample>) {
-    const HINDSIGHT: f32 = 0.75;
+fn label_game<G: Curriculum>(
+    plies: &[(G, Option<Score>)],
+    unplayed: usize,
+    winner: Option<usize>,
+    samples: &mut Vec<Sample>,
+) {
+    const HINDSIGHT: f32 = 0.6;
     let mut later: Option<f32> = None;
-    for (plies_to_end, (position, score)) in plies.iter().rev().enumerate() {
+    for (plies_to_end, (position, score)) in (unplayed..).zip(plies.iter().rev()) {
         later = later.map(|expected| 1.0 - expected);
         let Some(score) = *score else { continue };
         let own = sigmoid(label(score, plies_to_end) as f32 / SCORE_PER_LOGIT);
@@ -73,9 +85,11 @@ struct Player<G: Curriculum> {
 impl<G: Curriculum> Player<G> {
     fn play(&mut self, random: &mut Rng, samples: &mut Vec<Sample>) {
         let mut game = Playthrough::new(G::opening(random));
+        let plays_on = random.u32(..PLAYED_OUT_SHARE) == 0;
         let mut plies = Vec::new();
-        let mut known_draw_for = 0;
-        while game.ending().is_none() && plies.len() < MAX_PLIES && known_draw_for < PLIES_IN_KNOWN_DRAW {
+        let (mut drawn_for, mut decided_for) = (0, 0);
+        let mut leader = None;
+        while game.ending().is_none() && plies.len() < MAX_PLIES && drawn_for < PLIES_IN_KNOWN_DRAW {
             let position = *game.position();
             if position.is_forced()
                 && let [only] = position.legal_moves()[..]
@@ -85,22 +99,27 @@ impl<G: Curriculum> Player<G> {
                 continue;
             }
             let outcome = self.engine.search(&game, &self.limits, &Signals::start(), None);
-            let best = &outcome.lines[0];
-            let idle = position.reversible_plies() >= IDLE_PLIES && !best.score.is_decisive();
-            known_draw_for += usize::from(outcome.verdict == Some(Verdict::Draw) || idle);
-            plies.push((position, Some(best.score).filter(|_| !position.is_forced())));
-            if !best.score.is_decisive() && random.bool() {
+            let (score, mover) = (outcome.lines[0].score, position.side_to_move());
+            plies.push((position, Some(score).filter(|_| !position.is_forced())));
+            let idle = position.reversible_plies() >= IDLE_PLIES && !score.is_decisive();
+            drawn_for += usize::from(outcome.verdict == Some(Verdict::Draw) || idle);
+            decided_for = if score.units().abs() > DECIDED.0 { decided_for + 1 } else { 0 };
+            if !plays_on && (decided_for >= DECIDED.1 || score.is_decisive()) {
+                leader = Some(if score > Score::DRAW { mover } else { !mover });
+                break;
+            }
+            if decided_for == 0 && random.bool() {
                 samples.extend(self.sidestep(position, random));
             }
-            game.play(best.moves[0]);
+            game.play(outcome.lines[0].moves[0]);
         }
-        let winner = (game.ending() == Some(Ending::Loss)).then(|| (!game.position().side_to_move()).index());
-        label_game(&plies, winner, samples);
+        let winner = (game.ending() == Some(Ending::Loss)).then(|| !game.position().side_to_move());
+        let unplayed = if leader.is_some() { TYPICAL_PLIES_TO_END } else { 0 };
+        label_game(&plies, unplayed, winner.or(leader).map(Side::index), samples);
     }
 
     /// A position just off the game's path. A search meets more of those than of good play.
     fn sidestep(&mut self, position: G, random: &mut Rng) -> Option<Sample> {
-        const TYPICAL_PLIES_TO_END: usize = 45;
         let mut game = Playthrough::new(position);
         let mut random_plies = random.u32(1..=3);
         while random_plies > 0 || game.position().is_forced() {
