@@ -8,8 +8,8 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail};
 use clap::Subcommand;
 use diarch_checkers::Position;
-use diarch_checkers::endgame::{self, Databases, MAX_BUILD_PIECES, Progress, Slice, Value};
-use diarch_search::Notation;
+use diarch_checkers::endgame::{self, Databases, MAX_BUILD_PIECES, Progress, Slice};
+use diarch_search::{Notation, Verdict};
 
 use super::{Threads, progress};
 
@@ -82,15 +82,15 @@ fn probe(fen: &str, folder: Option<&Path>) -> Result<()> {
         log::warn!("skipped {file}");
     }
     let pieces = position.piece_count();
-    let Some(verdict) = databases.exact(&position) else {
+    let Some(solution) = databases.exact(&position) else {
         if pieces > MAX_BUILD_PIECES {
             bail!("the position has {pieces} pieces, and databases stop at {MAX_BUILD_PIECES}");
         }
         bail!("no database holds this position; `diarch endgame build --pieces {pieces}` makes one");
     };
-    let mut line = verdict.value.to_string();
-    if verdict.value != Value::Draw {
-        line += &format!(" distance {}", verdict.plies);
+    let mut line = solution.value.to_string();
+    if solution.value != Verdict::Draw {
+        line += &format!(" distance {}", solution.plies);
     }
     writeln!(io::stdout(), "{line}")?;
     Ok(())

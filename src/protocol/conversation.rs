@@ -15,6 +15,8 @@ use diarch_search::Signals;
 
 /// Far above the longest game's `position` line.
 const MAX_LINE_BYTES: u64 = 16 << 20;
+/// Long enough for every way to play an ambiguous capture.
+const MAX_CAUSE_CHARS: usize = 1000;
 
 /// Writes one line, or several that belong together, and flushes.
 pub fn send(text: impl AsRef<str>) {
@@ -23,6 +25,12 @@ pub fn send(text: impl AsRef<str>) {
         // Nobody is listening any more.
         exit(0);
     }
+}
+
+/// `cause` may quote the input, and still has to be one line of modest length.
+pub fn refusal(opening: &str, cause: &str) -> String {
+    let cause: String = cause.chars().take(MAX_CAUSE_CHARS).collect();
+    format!("{opening} {}", cause.replace(char::is_control, " "))
 }
 
 /// What a line means to a search that is running.

@@ -4,7 +4,7 @@ use diarch_nnue::{Geometry, Inputs};
 use diarch_search::{Game, MoveKeys, MoveList, Playthrough, Rules, Tuning, Verdict};
 
 use crate::board::{BLACK, Square, WHITE};
-use crate::endgame::{Databases, Value};
+use crate::endgame::Databases;
 use crate::moves::Move;
 use crate::position::Position;
 
@@ -172,7 +172,7 @@ impl Game for Position {
         if self.piece_count() > databases.max_pieces() {
             return None;
         }
-        let verdict = verdict_of(databases.quiet_value(self)?);
+        let verdict = databases.quiet_value(self)?;
         (verdict == Verdict::Draw || self.reversible_plies <= FRESH_PLIES).then_some(verdict)
     }
 
@@ -181,18 +181,9 @@ impl Game for Position {
         databases: &Databases,
         moves: &mut MoveList<Move>,
     ) -> Option<Verdict> {
-        let (verdict, best) =
+        let (solution, best) =
             databases.best_moves(game).filter(|(_, best)| best.iter().any(|mv| moves.contains(mv)))?;
         moves.retain(|mv| best.contains(mv));
-        Some(verdict_of(verdict.value))
-    }
-}
-
-#[inline(always)]
-fn verdict_of(value: Value) -> Verdict {
-    match value {
-        Value::Loss => Verdict::Loss,
-        Value::Draw => Verdict::Draw,
-        Value::Win => Verdict::Win,
+        Some(solution.value)
     }
 }

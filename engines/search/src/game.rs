@@ -1,5 +1,8 @@
 //! What the search asks of a game beyond its rules.
 
+use std::fmt;
+use std::ops::Neg;
+
 use diarch_nnue::{Cpu, Inputs, NetworkEvaluator, outlined};
 
 use crate::playthrough::Playthrough;
@@ -27,6 +30,21 @@ pub enum Verdict {
     Loss,
     Draw,
     Win,
+}
+
+impl Neg for Verdict {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        [Self::Win, Self::Draw, Self::Loss][self as usize]
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(["loss", "draw", "win"][*self as usize])
+    }
 }
 
 /// A game that the search can play. Everything here that the tree calls is `#[inline(always)]`.

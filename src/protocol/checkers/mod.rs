@@ -9,7 +9,7 @@ use diarch_checkers::player::{CommandError, Player, first_word};
 use diarch_checkers::{Move, Position};
 use diarch_search::{Effort, Line, Playthrough, Rules, Signals};
 
-use super::conversation::{Protocol, Task, Urgency, send};
+use super::conversation::{Protocol, Task, Urgency, refusal, send};
 
 pub struct Checkers {
     player: Player,
@@ -37,7 +37,7 @@ impl Protocol for Checkers {
     }
 
     fn complaint(cause: &str) -> String {
-        replies::refusal("error", cause)
+        refusal("error", cause)
     }
 }
 

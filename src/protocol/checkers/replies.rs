@@ -4,18 +4,11 @@ use diarch_checkers::player::{Answer, shown_moves, shown_score};
 use diarch_checkers::{Move, Position};
 use diarch_search::{Effort, Ending, Line, Notation, Playthrough, Rules, Side, Verdict};
 
+use crate::protocol::conversation::refusal;
+
 pub const HELP: &str = "commands: name, about, get KEY, set KEY VALUE, ping, newgame, \
     position start|fen FEN [moves M...], moves, islegal M, result, board, \
     getmove [time S] [exact S] [clock S] [inc S] [depth D] [nodes N] [infinite], playnow, quit";
-
-/// Long enough for every way to play an ambiguous capture.
-const MAX_CAUSE_CHARS: usize = 1000;
-
-/// `cause` may quote the input, and still has to be one line of modest length.
-pub fn refusal(word: &str, cause: &str) -> String {
-    let cause: String = cause.chars().take(MAX_CAUSE_CHARS).collect();
-    format!("{word} {}", cause.replace(char::is_control, " "))
-}
 
 pub fn moves(position: &Position) -> String {
     let mut moves = position.legal_moves();

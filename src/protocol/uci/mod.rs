@@ -14,7 +14,7 @@ use diarch_search::{Engine, Game, Limits, Notation, Playthrough, Rules, Signals}
 
 use self::go::Go;
 use self::options::Settings;
-use super::conversation::{Protocol, Task, Urgency, send};
+use super::conversation::{Protocol, Task, Urgency, refusal, send};
 use crate::yardstick;
 
 const COMMANDS: &str = "uci isready setoption ucinewgame position go stop ponderhit quit d eval bench help";
@@ -61,9 +61,7 @@ impl Protocol for Uci {
     }
 
     fn complaint(cause: &str) -> String {
-        // A cause may quote the input, which is not to come back as a control character or a flood.
-        let text: String = cause.chars().map(|c| if c.is_control() { ' ' } else { c }).take(500).collect();
-        format!("info string {text}")
+        refusal("info string", cause)
     }
 }
 

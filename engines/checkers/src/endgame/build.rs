@@ -12,7 +12,7 @@ use super::file::{self, Fault, Kind, Table};
 use super::retrograde::{Finished, Solve};
 use super::slice::Slice;
 use super::subgame::Entry;
-use super::value::Verdict;
+use super::value::Solution;
 use super::{distances, runs};
 
 /// Larger sets would not fit in memory the way they are built.
@@ -67,7 +67,7 @@ pub fn build(folder: &Path, pieces: u32, report: &dyn Fn(Progress)) -> Result<()
         for table in kept.drain(..).filter(|table| is_needed(table.slice)) {
             let blocks = (0..table.block_count()).into_par_iter().map(|number| {
                 let codes = table.block(number).and_then(distances::decode).expect("the checksum was right");
-                codes.into_iter().map(|code| Verdict::from_code(code).value).collect()
+                codes.into_iter().map(|code| Solution::from_code(code).value).collect()
             });
             finished.insert(table.slice, blocks);
         }
@@ -75,7 +75,7 @@ pub fn build(folder: &Path, pieces: u32, report: &dyn Fn(Progress)) -> Result<()
             simd.run(Solve { slice, finished: &finished, report: &|count| report(Progress::Solved(count)) });
         for (slice, entries) in pair.into_iter().zip(solved) {
             write_files(folder, slice, &entries)?;
-            let values = |block: &[Entry]| block.iter().map(|entry| entry.verdict().value).collect();
+            let values = |block: &[Entry]| block.iter().map(|entry| entry.solution().value).collect();
             finished.insert(slice, entries.par_chunks(distances::POSITIONS_PER_BLOCK).map(values));
             report(Progress::Written(slice));
         }
@@ -114,7 +114,7 @@ fn write_files(folder: &Path, slice: Slice, entries: &[Entry]) -> Result<(), Bui
         .map(|block| runs::encode(&block.iter().map(|entry| entry.quiet_value()).collect::<Vec<_>>()));
     let distances = entries
         .par_chunks(distances::POSITIONS_PER_BLOCK)
-        .map(|block| distances::encode(block.iter().map(|entry| entry.stored_verdict())));
+        .map(|block| distances::encode(block.iter().map(|entry| entry.stored_solution())));
     write_file(folder, Kind::Values, slice, &values.collect::<Vec<_>>())?;
     write_file(folder, Kind::Distances, slice, &distances.collect::<Vec<_>>())
 }

@@ -5,10 +5,12 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+use diarch_search::Verdict;
+
 use super::databases::BUILT_IN;
 use super::file::{Kind, Table};
 use super::value::Lookup;
-use super::{Databases, Slice, Value, Verdict, build, distances};
+use super::{Databases, Slice, Solution, build, distances};
 use crate::board::BLACK;
 use crate::position::Position;
 
@@ -24,8 +26,8 @@ fn unpack(table: &Table) -> Vec<u8> {
 struct Unpacked(HashMap<Slice, Vec<u8>>);
 
 impl Lookup for Unpacked {
-    fn stored_value(&self, position: &Position) -> Option<Value> {
-        Some(self.verdict(position).value)
+    fn stored_value(&self, position: &Position) -> Option<Verdict> {
+        Some(self.solution(position).value)
     }
 }
 
@@ -38,24 +40,24 @@ struct Census {
 }
 
 impl Unpacked {
-    fn verdict(&self, position: &Position) -> Verdict {
+    fn solution(&self, position: &Position) -> Solution {
         if position.can_capture(position.side) {
-            return Verdict::by_conversion(self.value_of_capture(position).unwrap());
+            return Solution::by_conversion(self.value_of_capture(position).unwrap());
         }
         let slice = Slice::of(position);
-        Verdict::from_code(self.0[&slice][slice.index(position) as usize])
+        Solution::from_code(self.0[&slice][slice.index(position) as usize])
     }
 
     fn census(&self, slice: Slice) -> Census {
         let column = |value| [1, 2, 0][value as usize];
         let (databases, mut census) = (Databases::built_in(), Census::default());
         for position in slice.positions() {
-            let verdict = self.verdict(&position);
-            census.all[column(verdict.value)] += 1;
-            census.longest_conversion = census.longest_conversion.max(verdict.plies.into());
+            let solution = self.solution(&position);
+            census.all[column(solution.value)] += 1;
+            census.longest_conversion = census.longest_conversion.max(solution.plies.into());
             if !position.can_capture(BLACK) && !position.can_capture(!BLACK) {
-                assert_eq!(databases.quiet_value(&position), Some(verdict.value), "{position:?}");
-                census.quiet[column(verdict.value)] += 1;
+                assert_eq!(databases.quiet_value(&position), Some(solution.value), "{position:?}");
+                census.quiet[column(solution.value)] += 1;
             }
         }
         census

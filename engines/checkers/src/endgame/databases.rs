@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
+use diarch_search::Verdict;
+
 use super::file::{Fault, Kind, Table};
 use super::slice::Slice;
-use super::value::{Lookup, Value, Verdict};
+use super::value::{Lookup, Solution};
 use super::{distances, runs};
 use crate::position::Position;
 
@@ -146,7 +148,7 @@ impl Databases {
     /// The value with a fresh 40-move counter, or `None` if either side could capture. It takes no lock
     /// and allocates nothing.
     #[inline(always)]
-    pub fn quiet_value(&self, position: &Position) -> Option<Value> {
+    pub fn quiet_value(&self, position: &Position) -> Option<Verdict> {
         let slice = self.slice_of(position)?;
         let table = self.values[slice.id()].as_ref()?;
         if position.can_capture(position.side) || position.can_capture(!position.side) {
@@ -156,20 +158,20 @@ impl Databases {
         runs::decode(table.block(number)?, place)
     }
 
-    /// The verdict with a fresh 40-move counter. It unpacks a block, so it is too slow for a search tree.
-    pub fn exact(&self, position: &Position) -> Option<Verdict> {
+    /// The solution with a fresh 40-move counter. It unpacks a block, so it is too slow for a search tree.
+    pub fn exact(&self, position: &Position) -> Option<Solution> {
         if position.piece_count() > self.max_pieces {
             None
         } else if position.ours == 0 || position.theirs == 0 {
-            Some(Verdict { value: if position.ours == 0 { Value::Loss } else { Value::Win }, plies: 0 })
+            Some(Solution { value: if position.ours == 0 { Verdict::Loss } else { Verdict::Win }, plies: 0 })
         } else if position.can_capture(position.side) {
-            self.value_of_capture(position).map(Verdict::by_conversion)
+            self.value_of_capture(position).map(Solution::by_conversion)
         } else {
-            self.stored_verdict(position)
+            self.stored_solution(position)
         }
     }
 
-    fn stored_verdict(&self, position: &Position) -> Option<Verdict> {
+    fn stored_solution(&self, position: &Position) -> Option<Solution> {
         let slice = self.slice_of(position)?;
         let warn = || {
             let path = self.folder.join(Kind::Distances.file_name(slice));
@@ -177,13 +179,13 @@ impl Databases {
         };
         let table = self.distances[slice.id()].as_ref().filter(|table| table.is_intact(warn))?;
         let (number, place) = locate(slice.index(position), distances::POSITIONS_PER_BLOCK);
-        distances::decode(table.block(number)?)?.get(place).copied().map(Verdict::from_code)
+        distances::decode(table.block(number)?)?.get(place).copied().map(Solution::from_code)
     }
 }
 
 impl Lookup for Databases {
-    fn stored_value(&self, position: &Position) -> Option<Value> {
-        self.quiet_value(position).or_else(|| Some(self.stored_verdict(position)?.value))
+    fn stored_value(&self, position: &Position) -> Option<Verdict> {
+        self.quiet_value(position).or_else(|| Some(self.stored_solution(position)?.value))
     }
 }
 

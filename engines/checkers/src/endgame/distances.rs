@@ -1,9 +1,9 @@
-//! The blocks of a distance file: a byte for each position's verdict, deflated.
+//! The blocks of a distance file: a byte for each position's solution, deflated.
 
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
-use super::value::Verdict;
+use super::value::Solution;
 
 /// Only the root of a search reads distances, so a block can be as long as deflate's window.
 pub const POSITIONS_PER_BLOCK: usize = 32 * 1024;
@@ -11,16 +11,16 @@ pub const POSITIONS_PER_BLOCK: usize = 32 * 1024;
 const DEFLATE_LEVEL: u8 = 3;
 
 /// `None` stands for a position that nobody asks for, which repeats its neighbour.
-pub fn encode(verdicts: impl Iterator<Item = Option<Verdict>>) -> Vec<u8> {
+pub fn encode(solutions: impl Iterator<Item = Option<Solution>>) -> Vec<u8> {
     let mut previous = 0;
-    let codes = verdicts.map(|verdict| {
-        previous = verdict.map_or(previous, Verdict::code);
+    let codes = solutions.map(|solution| {
+        previous = solution.map_or(previous, Solution::code);
         previous
     });
     compress_to_vec(&codes.collect::<Vec<_>>(), DEFLATE_LEVEL)
 }
 
-/// The codes of a block's verdicts.
+/// The codes of a block's solutions.
 pub fn decode(block: &[u8]) -> Option<Vec<u8>> {
     decompress_to_vec_with_limit(block, POSITIONS_PER_BLOCK).ok()
 }

@@ -21,4 +21,4 @@ mod value;
 pub use build::{BuildError, MAX_BUILD_PIECES, Progress, build};
 pub use databases::{Databases, Skipped, default_folder};
 pub use slice::Slice;
-pub use value::{Value, Verdict};
+pub use value::Solution;

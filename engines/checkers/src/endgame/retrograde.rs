@@ -8,10 +8,12 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use diarch_nnue::{Cpu, CpuTask};
 use rayon::prelude::*;
 
+use diarch_search::Verdict;
+
 use super::slice::Slice;
 use super::subgame::{Conversions, Entry, Half, Solver};
 use super::subsets::Subsets;
-use super::value::{Lookup, Value};
+use super::value::{Lookup, from_digit};
 use crate::board::{BLACK, Square, Squares, crowning_row};
 use crate::position::Position;
 
@@ -28,8 +30,8 @@ impl Default for Finished {
 
 impl Finished {
     /// Each block but the last must have a multiple of four values.
-    pub fn insert(&mut self, slice: Slice, blocks: impl IndexedParallelIterator<Item = Vec<Value>>) {
-        let pack = |values: &[Value]| values.iter().rfold(0, |byte, &value| byte << 2 | value as u8);
+    pub fn insert(&mut self, slice: Slice, blocks: impl IndexedParallelIterator<Item = Vec<Verdict>>) {
+        let pack = |values: &[Verdict]| values.iter().rfold(0, |byte, &value| byte << 2 | value as u8);
         let packed: Vec<Vec<u8>> =
             blocks.map(|block| block.chunks(VALUES_PER_BYTE).map(pack).collect()).collect();
         self.0[slice.id()] = Some((slice, packed.concat()));
@@ -44,10 +46,10 @@ impl Finished {
 
 impl Lookup for Finished {
     #[inline(always)]
-    fn stored_value(&self, position: &Position) -> Option<Value> {
+    fn stored_value(&self, position: &Position) -> Option<Verdict> {
         let (slice, packed) = self.0[Slice::of(position).id()].as_ref()?;
         let index = slice.index(position) as usize;
-        Some(Value::from_digit(packed[index / VALUES_PER_BYTE] >> (index % VALUES_PER_BYTE * 2) & 3))
+        Some(from_digit(packed[index / VALUES_PER_BYTE] >> (index % VALUES_PER_BYTE * 2) & 3))
     }
 }
 
@@ -87,17 +89,17 @@ impl InHand<'_> {
 
 impl Conversions for InHand<'_> {
     #[inline(always)]
-    fn capture(&self, position: &Position) -> Value {
+    fn capture(&self, position: &Position) -> Verdict {
         self.finished.value_of_capture(position).expect("slices with fewer pieces come first")
     }
 
     #[inline(always)]
-    fn after_man_step(&self, position: &Position, crowns: bool) -> Value {
+    fn after_man_step(&self, position: &Position, crowns: bool) -> Verdict {
         if crowns {
             return self.finished.value(position).expect("slices with fewer men come first");
         }
         let slice = Slice::of(position);
-        Entry(self.table(slice)[slice.index(position) as usize].load(Ordering::Relaxed)).verdict().value
+        Entry(self.table(slice)[slice.index(position) as usize].load(Ordering::Relaxed)).solution().value
     }
 }
 

@@ -1,9 +1,9 @@
 //! Choosing among the moves of a position that the databases know.
 
-use diarch_search::{Ending, Playthrough, Rules};
+use diarch_search::{Ending, Playthrough, Rules, Verdict};
 
 use super::databases::Databases;
-use super::value::{Value, Verdict};
+use super::value::Solution;
 use crate::moves::Move;
 use crate::position::Position;
 
@@ -12,42 +12,43 @@ use crate::position::Position;
 const HOPEFUL_COUNTER: u32 = 60;
 
 impl Databases {
-    /// The verdict of the game as it stands, and the moves worth searching: the quickest to convert a win,
+    /// The solution of the game as it stands, and the moves worth searching: the quickest to convert a win,
     /// all that keep a draw, and in a loss the slowest if the 40-move rule is near. Distances fall with each
     /// of a winner's moves, so it cannot shuffle.
-    pub fn best_moves(&self, game: &Playthrough<Position>) -> Option<(Verdict, Vec<Move>)> {
+    pub fn best_moves(&self, game: &Playthrough<Position>) -> Option<(Solution, Vec<Move>)> {
         if game.position().piece_count() > self.max_pieces() {
             return None;
         }
-        let judge = |&mv| Some((self.verdict_of_move(game, mv)?, mv));
+        let judge = |&mv| Some((self.solution_of_move(game, mv)?, mv));
         let judged: Vec<_> = game.position().legal_moves().iter().map(judge).collect::<Option<_>>()?;
-        let best = judged.iter().map(|&(verdict, _)| verdict).max_by_key(|&verdict| preference(verdict))?;
+        let best =
+            judged.iter().map(|&(solution, _)| solution).max_by_key(|&solution| preference(solution))?;
         let is_hopeless =
-            best.value == Value::Loss && game.position().reversible_plies() + best.plies < HOPEFUL_COUNTER;
-        let kept = judged.into_iter().filter(|&(verdict, _)| verdict == best || is_hopeless);
+            best.value == Verdict::Loss && game.position().reversible_plies() + best.plies < HOPEFUL_COUNTER;
+        let kept = judged.into_iter().filter(|&(solution, _)| solution == best || is_hopeless);
         Some((best, kept.map(|(_, mv)| mv).collect()))
     }
 
-    /// The verdict for the side that plays `mv`, given the 40-move counter and the positions seen so far.
-    fn verdict_of_move(&self, game: &Playthrough<Position>, mv: Move) -> Option<Verdict> {
+    /// The solution for the side that plays `mv`, given the 40-move counter and the positions seen so far.
+    fn solution_of_move(&self, game: &Playthrough<Position>, mv: Move) -> Option<Solution> {
         let game = after(game, mv);
         let position = game.position();
         if is_drawn(&game) {
-            return Some(Verdict::DRAW);
+            return Some(Solution::DRAW);
         }
-        let Verdict { value, plies } = self.exact(position)?.with_counter(position.reversible_plies());
+        let Solution { value, plies } = self.exact(position)?.with_counter(position.reversible_plies());
         let can_escape = || position.legal_moves().iter().any(|&reply| is_drawn(&after(&game, reply)));
         Some(match -value {
-            Value::Draw => Verdict::DRAW,
-            Value::Win if can_escape() => Verdict::DRAW,
-            value if position.reversible_plies() == 0 => Verdict::by_conversion(value),
-            value => Verdict { value, plies: plies + 1 },
+            Verdict::Draw => Solution::DRAW,
+            Verdict::Win if can_escape() => Solution::DRAW,
+            value if position.reversible_plies() == 0 => Solution::by_conversion(value),
+            value => Solution { value, plies: plies + 1 },
         })
     }
 }
 
-fn preference(Verdict { value, plies }: Verdict) -> (Value, i64) {
-    (value, if value == Value::Win { -i64::from(plies) } else { plies.into() })
+fn preference(Solution { value, plies }: Solution) -> (Verdict, i64) {
+    (value, if value == Verdict::Win { -i64::from(plies) } else { plies.into() })
 }
 
 fn after(game: &Playthrough<Position>, mv: Move) -> Playthrough<Position> {

@@ -3,7 +3,9 @@
 //! A byte below 81 is four values as base-3 digits, lowest first. Any other is 81 + 3 * r + v: a run of the
 //! value v, whose length is number r in the table below. A block may describe more positions than it has.
 
-use super::value::Value;
+use diarch_search::Verdict;
+
+use super::value::from_digit;
 
 /// Short enough to scan quickly, and long enough that the offsets take little room.
 pub const POSITIONS_PER_BLOCK: usize = 1024;
@@ -30,11 +32,11 @@ static SPANS: [u16; 256] = {
 };
 
 /// `None` stands for a position that nobody asks for, which prolongs any run.
-pub fn encode(mut values: &[Option<Value>]) -> Vec<u8> {
+pub fn encode(mut values: &[Option<Verdict>]) -> Vec<u8> {
     let mut block = Vec::new();
     while !values.is_empty() {
-        let value = values.iter().find_map(|&value| value).unwrap_or(Value::Draw);
-        let differs = |other: &Option<Value>| other.is_some_and(|other| other != value);
+        let value = values.iter().find_map(|&value| value).unwrap_or(Verdict::Draw);
+        let differs = |other: &Option<Verdict>| other.is_some_and(|other| other != value);
         let run = values.iter().position(differs).unwrap_or(POSITIONS_PER_BLOCK);
         let code = match RUN_LENGTHS.partition_point(|&length| usize::from(length) <= run) {
             0 => values
@@ -52,12 +54,12 @@ pub fn encode(mut values: &[Option<Value>]) -> Vec<u8> {
 
 /// The value at place `place` of a block.
 #[inline(always)]
-pub fn decode(block: &[u8], mut place: usize) -> Option<Value> {
+pub fn decode(block: &[u8], mut place: usize) -> Option<Verdict> {
     for &code in block {
         let span = SPANS[usize::from(code)].into();
         if place < span {
             let digits = if usize::from(code) < LITERAL_CODES { code / DIGIT_WEIGHTS[place] } else { code };
-            return Some(Value::from_digit(digits % 3));
+            return Some(from_digit(digits % 3));
         }
         place -= span;
     }
@@ -75,7 +77,7 @@ mod tests {
             let (length, longest_run) = (random.usize(1..=POSITIONS_PER_BLOCK), 1 << random.u32(0..11));
             let mut values = Vec::new();
             while values.len() < length {
-                let value = Some(random.u8(0..4)).filter(|&digit| digit < 3).map(Value::from_digit);
+                let value = Some(random.u8(0..4)).filter(|&digit| digit < 3).map(from_digit);
                 values.resize(length.min(values.len() + random.usize(1..=longest_run)), value);
             }
             let block = encode(&values);
@@ -87,6 +89,6 @@ mod tests {
 
     #[test]
     fn one_value_with_gaps_takes_one_byte() {
-        assert_eq!(encode(&[None, Some(Value::Win)].repeat(POSITIONS_PER_BLOCK / 2)).len(), 1);
+        assert_eq!(encode(&[None, Some(Verdict::Win)].repeat(POSITIONS_PER_BLOCK / 2)).len(), 1);
     }
 }

@@ -5,11 +5,11 @@
 
 use std::collections::VecDeque;
 
-use diarch_search::Rules;
+use diarch_search::{Rules, Verdict};
 
 use super::slice::Slice;
 use super::subsets::Subsets;
-use super::value::{Value, Verdict};
+use super::value::Solution;
 use crate::board::{BLACK, Squares, WHITE, above, below, crowning_row};
 use crate::moves::Move;
 use crate::position::Position;
@@ -26,30 +26,30 @@ impl Entry {
     pub const UNUSED: Self = Self(0);
 
     #[inline(always)]
-    pub fn verdict(self) -> Verdict {
-        Verdict::from_code(self.0 as u8)
+    pub fn solution(self) -> Solution {
+        Solution::from_code(self.0 as u8)
     }
 
-    /// The verdict of a position in which no capture is due.
+    /// The solution of a position in which no capture is due.
     #[inline(always)]
-    pub fn stored_verdict(self) -> Option<Verdict> {
-        (self.0 & (Self::IS_POSITION | Self::CAPTURE_DUE) == Self::IS_POSITION).then_some(self.verdict())
+    pub fn stored_solution(self) -> Option<Solution> {
+        (self.0 & (Self::IS_POSITION | Self::CAPTURE_DUE) == Self::IS_POSITION).then_some(self.solution())
     }
 
     /// The value of a position in which neither side could capture.
     #[inline(always)]
-    pub fn quiet_value(self) -> Option<Value> {
-        (self.0 & !0xff == Self::IS_POSITION).then_some(self.verdict().value)
+    pub fn quiet_value(self) -> Option<Verdict> {
+        (self.0 & !0xff == Self::IS_POSITION).then_some(self.solution().value)
     }
 }
 
 /// The values of the positions that conversions lead to.
 pub trait Conversions {
     /// The value of a position in which a capture is due.
-    fn capture(&self, position: &Position) -> Value;
+    fn capture(&self, position: &Position) -> Verdict;
 
     /// The value of the position after a man's step, for the side that is then to move.
-    fn after_man_step(&self, position: &Position, crowns: bool) -> Value;
+    fn after_man_step(&self, position: &Position, crowns: bool) -> Verdict;
 }
 
 /// The positions of a subgame in which one side is to move, seen with that side as Black.
@@ -129,9 +129,9 @@ impl Solver {
                 hopes.push(hope);
                 self.open += usize::from(hope > 0);
                 let decided = Decided { half: number, code: entry.0 as u8, black_kings, white_kings };
-                match entry.verdict() {
-                    Verdict { value: Value::Draw, .. } => {}
-                    Verdict { plies: 0, .. } => self.queue.push_front(decided),
+                match entry.solution() {
+                    Solution { value: Verdict::Draw, .. } => {}
+                    Solution { plies: 0, .. } => self.queue.push_front(decided),
                     _ => self.queue.push_back(decided),
                 }
             }
@@ -141,11 +141,11 @@ impl Solver {
     /// Tells each position of `earlier` from which a king steps to `decided`.
     #[inline(always)]
     fn step_back(&mut self, decided: &Decided, earlier: Half) {
-        let Verdict { value, plies } = Verdict::from_code(decided.code);
+        let Solution { value, plies } = Solution::from_code(decided.code);
         if plies >= Position::REVERSIBLE_LIMIT {
             return;
         }
-        let code = Verdict { value: -value, plies: plies + 1 }.code();
+        let code = Solution { value: -value, plies: plies + 1 }.code();
         let half = 1 - decided.half;
         let (entries, hopes) = (&mut self.entries[usize::from(half)], &mut self.hopes[usize::from(half)]);
         let (movers, white_kings) = (decided.white_kings.reverse_bits(), decided.black_kings.reverse_bits());
@@ -158,7 +158,7 @@ impl Solver {
                 if *hope == 0 {
                     continue;
                 }
-                *hope = if value == Value::Loss { 0 } else { *hope - 1 };
+                *hope = if value == Verdict::Loss { 0 } else { *hope - 1 };
                 if *hope == 0 {
                     entries[index].0 |= u16::from(code);
                     self.open -= 1;
@@ -173,29 +173,29 @@ impl Solver {
 #[inline(always)]
 fn first_look(position: &Position, conversions: &impl Conversions) -> (Entry, u8) {
     if position.can_capture(BLACK) {
-        let verdict = Verdict::by_conversion(conversions.capture(position));
-        return (Entry(Entry::IS_POSITION | Entry::CAPTURE_DUE | u16::from(verdict.code())), 0);
+        let solution = Solution::by_conversion(conversions.capture(position));
+        return (Entry(Entry::IS_POSITION | Entry::CAPTURE_DUE | u16::from(solution.code())), 0);
     }
     let flags = Entry::IS_POSITION | if position.can_capture(WHITE) { Entry::CAPTURE_THREATENED } else { 0 };
     let best = best_man_step(position, conversions);
-    let verdict = match (best, position.count_steps(position.kings) as u8) {
-        (None, 0) => Verdict { value: Value::Loss, plies: 0 },
-        (Some(value @ Value::Win), _) | (Some(value), 0) => Verdict::by_conversion(value),
+    let solution = match (best, position.count_steps(position.kings) as u8) {
+        (None, 0) => Solution { value: Verdict::Loss, plies: 0 },
+        (Some(value @ Verdict::Win), _) | (Some(value), 0) => Solution::by_conversion(value),
         // A man's step that draws is a hope that nothing takes away.
-        (_, steps) => return (Entry(flags), steps + u8::from(best == Some(Value::Draw))),
+        (_, steps) => return (Entry(flags), steps + u8::from(best == Some(Verdict::Draw))),
     };
-    (Entry(flags | u16::from(verdict.code())), 0)
+    (Entry(flags | u16::from(solution.code())), 0)
 }
 
 /// `None` if no man can step.
 #[inline(always)]
-fn best_man_step(position: &Position, conversions: &impl Conversions) -> Option<Value> {
+fn best_man_step(position: &Position, conversions: &impl Conversions) -> Option<Verdict> {
     let mut best = None;
     for from in Squares(position.men(BLACK)) {
         for to in Squares(below(from.bit()) & !position.occupied()) {
             let crowns = to.bit() & crowning_row(BLACK) != 0;
             best = best.max(Some(-conversions.after_man_step(&position.after(Move::step(from, to)), crowns)));
-            if best == Some(Value::Win) {
+            if best == Some(Verdict::Win) {
                 return best;
             }
         }

@@ -1,30 +1,30 @@
 //! The values in the databases.
 
-use diarch_checkers::endgame::{Databases, Value, Verdict};
+use diarch_checkers::endgame::{Databases, Solution};
 use diarch_checkers::{Move, Position};
-use diarch_search::{Ending, Playthrough, Rules};
+use diarch_search::{Ending, Playthrough, Rules, Verdict};
 
 use crate::{FIRST_POSITION, game, position, random_position};
 
-fn verdict(value: Value, plies: u32) -> Verdict {
-    Verdict { value, plies }
+fn solution(value: Verdict, plies: u32) -> Solution {
+    Solution { value, plies }
 }
 
 fn is_quiet(position: &Position) -> bool {
     !position.can_capture(position.side_to_move()) && !position.can_capture(!position.side_to_move())
 }
 
-/// What the rules make of a position, given the verdicts one ply later.
-pub fn from_successors(position: &Position, later: impl Fn(&Position) -> Verdict) -> Verdict {
+/// What the rules make of a position, given the solutions one ply later.
+pub fn from_successors(position: &Position, later: impl Fn(&Position) -> Solution) -> Solution {
     let by_move = position.legal_moves().into_iter().map(|mv| {
         let next = position.after(mv);
-        let Verdict { value, plies } = later(&next);
+        let Solution { value, plies } = later(&next);
         let plies = if next.reversible_plies() == 0 { 1 } else { plies + 1 };
-        if value == Value::Draw || plies > 80 { Verdict::DRAW } else { verdict(-value, plies) }
+        if value == Verdict::Draw || plies > 80 { Solution::DRAW } else { solution(-value, plies) }
     });
     let preference =
-        |&Verdict { value, plies }: &Verdict| (value, if value == Value::Win { !plies } else { plies });
-    by_move.max_by_key(preference).unwrap_or(verdict(Value::Loss, 0))
+        |&Solution { value, plies }: &Solution| (value, if value == Verdict::Win { !plies } else { plies });
+    by_move.max_by_key(preference).unwrap_or(solution(Verdict::Loss, 0))
 }
 
 fn assert_agrees_with_successors(databases: &Databases, position: &Position) {
@@ -42,7 +42,7 @@ fn assert_a_sample_agrees_with_successors(databases: &Databases, pieces: usize, 
 }
 
 #[test]
-fn built_in_verdicts_agree_with_their_successors() {
+fn built_in_solutions_agree_with_their_successors() {
     for pieces in 2..=4 {
         assert_a_sample_agrees_with_successors(&Databases::built_in(), pieces, 1000);
     }
@@ -50,7 +50,7 @@ fn built_in_verdicts_agree_with_their_successors() {
 
 #[test]
 #[ignore = "needs DIARCH_ENDGAME to name a folder of databases"]
-fn larger_verdicts_agree_with_their_successors() {
+fn larger_solutions_agree_with_their_successors() {
     let folder = std::env::var_os("DIARCH_ENDGAME").unwrap();
     let databases = Databases::open(folder.as_ref()).unwrap();
     assert!(databases.max_pieces() > 4 && databases.skipped().is_empty());
@@ -60,16 +60,16 @@ fn larger_verdicts_agree_with_their_successors() {
 }
 
 #[test]
-fn known_endings_have_their_verdicts() {
+fn known_endings_have_their_solutions() {
     let databases = Databases::built_in();
     for (fen, expected) in [
-        ("B:WK13:BK1", verdict(Value::Win, 11)),
-        ("B:WK14:BK1,K2", verdict(Value::Win, 33)),
-        ("B:W30,32:B1,23", verdict(Value::Win, 1)),
-        ("B:WK32:BK1", Verdict::DRAW),
-        ("B:W9,14:B5", verdict(Value::Loss, 0)),
-        ("B:W1:B", verdict(Value::Loss, 0)),
-        ("B:W:B1", verdict(Value::Win, 0)),
+        ("B:WK13:BK1", solution(Verdict::Win, 11)),
+        ("B:WK14:BK1,K2", solution(Verdict::Win, 33)),
+        ("B:W30,32:B1,23", solution(Verdict::Win, 1)),
+        ("B:WK32:BK1", Solution::DRAW),
+        ("B:W9,14:B5", solution(Verdict::Loss, 0)),
+        ("B:W1:B", solution(Verdict::Loss, 0)),
+        ("B:W:B1", solution(Verdict::Win, 0)),
     ] {
         assert_eq!(databases.exact(&position(fen)), Some(expected), "{fen}");
         assert_eq!(databases.exact(&position(fen).rotated()), Some(expected), "{fen} turned round");
@@ -78,9 +78,9 @@ fn known_endings_have_their_verdicts() {
 
 #[test]
 fn a_conversion_on_the_last_ply_of_the_counter_still_wins() {
-    let win = verdict(Value::Win, 33);
+    let win = solution(Verdict::Win, 33);
     assert_eq!(win.with_counter(47), win);
-    assert_eq!(win.with_counter(48), Verdict::DRAW);
+    assert_eq!(win.with_counter(48), Solution::DRAW);
 }
 
 #[test]
@@ -93,11 +93,11 @@ fn positions_beyond_the_tables_are_unknown() {
     assert_eq!(Databases::none().quiet_value(&position("B:WK32:BK1")), None);
 }
 
-fn best_moves(databases: &Databases, game: &Playthrough<Position>) -> (Verdict, Vec<String>) {
-    let (verdict, moves) = databases.best_moves(game).unwrap();
+fn best_moves(databases: &Databases, game: &Playthrough<Position>) -> (Solution, Vec<String>) {
+    let (solution, moves) = databases.best_moves(game).unwrap();
     let mut moves: Vec<_> = moves.iter().map(ToString::to_string).collect();
     moves.sort();
-    (verdict, moves)
+    (solution, moves)
 }
 
 #[test]
@@ -108,13 +108,14 @@ fn best_moves_win_every_won_ending_against_any_defence() {
     while starts.len() < 60 {
         let black = random.usize(1..=2);
         let start = random_position(&mut random, black, 2);
-        starts.extend(databases.exact(&start).filter(|verdict| verdict.value == Value::Win).map(|_| start));
+        starts
+            .extend(databases.exact(&start).filter(|solution| solution.value == Verdict::Win).map(|_| start));
     }
     for start in starts {
         let mut game = Playthrough::new(start);
         while game.ending().is_none() {
-            let (verdict, moves) = databases.best_moves(&game).unwrap();
-            assert_eq!(Some(verdict), databases.exact(game.position()), "{start:?}");
+            let (solution, moves) = databases.best_moves(&game).unwrap();
+            assert_eq!(Some(solution), databases.exact(game.position()), "{start:?}");
             let resistance = |&mv: &Move| databases.exact(&game.position().after(mv)).unwrap().plies;
             let slowest = moves.iter().copied().max_by_key(resistance).unwrap();
             game.play(if random.u32(0..10) == 0 { random.choice(moves).unwrap() } else { slowest });
@@ -127,8 +128,8 @@ fn best_moves_win_every_won_ending_against_any_defence() {
 #[test]
 fn best_moves_of_a_draw_are_all_that_do_not_lose() {
     // The king is taken on 18. From 17 it is driven to the edge by 23-18, and trapped.
-    let (verdict, moves) = best_moves(&Databases::built_in(), &game("B:WK23:BK14", ""));
-    assert_eq!(verdict, Verdict::DRAW);
+    let (solution, moves) = best_moves(&Databases::built_in(), &game("B:WK23:BK14", ""));
+    assert_eq!(solution, Solution::DRAW);
     assert_eq!(moves, ["14-10", "14-9"]);
 }
 
@@ -137,12 +138,12 @@ fn best_moves_mind_repetition() {
     let databases = Databases::built_in();
     // The lone king is lost, but the winner has dithered and one move now repeats for the third time.
     let dithered = game("B:WK32:BK1,K2", "1-5 32-28 5-1 28-32 1-5 32-28 5-1");
-    assert_eq!(best_moves(&databases, &dithered), (Verdict::DRAW, vec!["28-32".into()]));
+    assert_eq!(best_moves(&databases, &dithered), (Solution::DRAW, vec!["28-32".into()]));
 
     // One ply earlier, the winner sees that coming.
     let earlier = game("B:WK32:BK5,K2", "5-1 32-28 1-5 28-32 5-1 32-28 1-5 28-32");
-    let (verdict, moves) = best_moves(&databases, &earlier);
-    assert_eq!(verdict.value, Value::Win);
+    let (solution, moves) = best_moves(&databases, &earlier);
+    assert_eq!(solution.value, Verdict::Win);
     assert!(!moves.contains(&"5-1".into()));
 }
 
@@ -153,8 +154,8 @@ fn best_moves_mind_the_counter() {
         let shuffled = game("B:WK14:BK1,K2", &"2-7 14-17 7-2 17-14 ".repeat(rounds));
         databases.best_moves(&Playthrough::new(*shuffled.position())).unwrap().0
     };
-    assert_eq!(after_shuffling(11), verdict(Value::Win, 33));
-    assert_eq!(after_shuffling(12), Verdict::DRAW);
+    assert_eq!(after_shuffling(11), solution(Verdict::Win, 33));
+    assert_eq!(after_shuffling(12), Solution::DRAW);
 }
 
 #[test]
@@ -165,6 +166,6 @@ fn a_loser_plays_for_time_only_when_the_counter_is_near() {
         best_moves(&databases, &Playthrough::new(*shuffled.position()))
     };
     // Giving the king away on 27 puts the conversion off by one ply.
-    assert_eq!(kept_after(0), (verdict(Value::Loss, 2), vec!["12-16".into(), "32-27".into()]));
-    assert_eq!(kept_after(15), (verdict(Value::Loss, 2), vec!["32-27".into()]));
+    assert_eq!(kept_after(0), (solution(Verdict::Loss, 2), vec!["12-16".into(), "32-27".into()]));
+    assert_eq!(kept_after(15), (solution(Verdict::Loss, 2), vec!["32-27".into()]));
 }
