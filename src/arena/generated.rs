@@ -17,7 +17,8 @@ const CHESS_PLIES: usize = 6;
 impl Generates for Chess {
     fn generated(chess960: bool) -> Openings<Self> {
         let standard: fn(&mut Rng) -> _ = |rng| quiet_opening(Self::start(), rng);
-        let shuffled: fn(&mut Rng) -> _ = |rng| quiet_opening(chess960_start(rng), rng);
+        let shuffled: fn(&mut Rng) -> _ =
+            |rng| quiet_opening(Self::shuffled_start(false, |rank| rng.shuffle(rank)), rng);
         Openings::Invented { invent: if chess960 { shuffled } else { standard }, seed: 0 }
     }
 }
@@ -40,23 +41,6 @@ fn quiet_opening(start: Chess, rng: &mut Rng) -> Opening<Chess> {
         position.apply(mv);
     }
     Opening { start, moves }
-}
-
-/// Shuffles until the bishops are on both colours and the king is between the rooks.
-fn chess960_start(rng: &mut Rng) -> Chess {
-    let mut pieces = *b"rnbqkbnr";
-    loop {
-        rng.shuffle(&mut pieces);
-        let rank: String = pieces.iter().map(|&piece| char::from(piece)).collect();
-        let bishop_files: usize = rank.match_indices('b').map(|(file, _)| file).sum();
-        let fen = format!("{rank}/pppppppp/8/8/8/8/PPPPPPPP/{} w KQkq - 0 1", rank.to_uppercase());
-        if bishop_files % 2 == 1
-            && rank.replace(['n', 'b', 'q'], "") == "rkr"
-            && let Ok(position) = Chess::from_fen_of_variant(&fen, Some(true))
-        {
-            return position;
-        }
-    }
 }
 
 /// Three plies reach 216 positions, and the tournament deck leaves out these 60 as lost. Each entry is

@@ -44,7 +44,9 @@ impl Curriculum for Chess {
 
     /// Weak play rarely reaches an ending, so some games start with pairs of like pieces taken off.
     fn opening(random: &mut Rng) -> Self {
-        let start = if random.u32(..8) == 0 { shuffled_start(random) } else { Self::start() };
+        let shuffled = random.u32(..8) == 0;
+        let start =
+            if shuffled { Self::shuffled_start(true, |rank| random.shuffle(rank)) } else { Self::start() };
         let opened = start.after_random_moves(random.usize(2..=9), random);
         if random.u32(..5) >= 2 {
             return opened;
@@ -52,21 +54,6 @@ impl Curriculum for Chess {
         let developed = opened.after_random_moves(random.usize(4..30), random);
         (0..8).find_map(|_| thinned(&developed, random.usize(4..=22), random)).unwrap_or(opened)
     }
-}
-
-/// A Double Chess960 start.
-fn shuffled_start(random: &mut Rng) -> Chess {
-    let mut back_rank = || loop {
-        let mut rank = *b"rnbqkbnr";
-        random.shuffle(&mut rank);
-        let files_of = |letter| (0..8).filter(|&file| rank[file] == letter).collect::<Vec<_>>();
-        let (rooks, bishops, king) = (files_of(b'r'), files_of(b'b'), files_of(b'k')[0]);
-        if (rooks[0]..rooks[1]).contains(&king) && bishops[0] % 2 != bishops[1] % 2 {
-            break rank.map(char::from).iter().collect::<String>();
-        }
-    };
-    let fen = format!("{}/pppppppp/8/8/8/8/PPPPPPPP/{} w KQkq -", back_rank(), back_rank().to_uppercase());
-    Chess::from_fen(&fen).expect("a shuffled start is valid")
 }
 
 /// `position` with about `men` left, unless that uncovers a check on the side that has just moved.

@@ -4,6 +4,7 @@
 
 mod attacks;
 mod bitboard;
+mod chess960;
 mod exchange;
 mod fen;
 mod game;

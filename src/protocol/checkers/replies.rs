@@ -2,7 +2,7 @@
 
 use diarch_checkers::player::{Answer, shown_moves, shown_score};
 use diarch_checkers::{Move, Position};
-use diarch_search::{Effort, Ending, Line, Notation, Playthrough, Rules, Side, Verdict};
+use diarch_search::{Effort, Ending, Line, Notation, Playthrough, Rules, Side};
 
 use crate::protocol::conversation::refusal;
 
@@ -52,11 +52,6 @@ pub fn status(line: &Line<Move>, effort: Effort, rank: Option<usize>) -> String 
 }
 
 pub fn answer(Answer { mv, claim }: Answer) -> String {
-    let claim = match claim {
-        Some(Verdict::Win) => "win",
-        Some(Verdict::Draw) => "draw",
-        Some(Verdict::Loss) => "loss",
-        None => "unknown",
-    };
+    let claim = claim.map_or("unknown".into(), |claim| claim.to_string());
     format!("move {} result {claim}", mv.map_or("none".into(), |mv| mv.to_string()))
 }
