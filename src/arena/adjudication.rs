@@ -1,9 +1,12 @@
-//! Ends games early on the engines' own scores.
+//! Ends games early on the engines' own scores, or by the endgame tables.
 
-use diarch_search::Side;
+use std::sync::Arc;
+
+use diarch_search::{Playthrough, Side, Verdict};
 
 use super::finish::Finish;
 use crate::client::Score;
+use crate::tables::{Tabled, Tables};
 
 /// A draw by agreement: both scores stay within `score` of zero for `moves` moves each.
 #[derive(Clone, Copy, Debug)]
@@ -23,12 +26,15 @@ pub struct ResignRule {
     pub two_sided: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Adjudication {
     pub draw: Option<DrawRule>,
     pub resign: Option<ResignRule>,
     /// Moves by each side, after the opening.
     pub max_moves: Option<u32>,
+    pub tables: Option<Arc<Tables>>,
+    /// The most pieces at which the tables decide.
+    pub table_pieces: Option<u32>,
 }
 
 /// A move, as far as adjudication cares.
@@ -63,6 +69,19 @@ impl Adjudicator {
         [(resigns, Finish::Resignation), (is_level, Finish::Agreement), (is_too_long, Finish::MoveLimit)]
             .into_iter()
             .find_map(|(applies, finish)| applies.then_some(finish))
+    }
+
+    /// The end that the tables give the game, and the side that it happens to.
+    pub fn look_up<G: Tabled>(&self, game: &Playthrough<G>) -> Option<(Finish, Side)> {
+        let (position, tables) = (game.position(), G::tables(self.rules.tables.as_ref()?));
+        if self.rules.table_pieces.is_some_and(|most| position.occupied().count_ones() > most) {
+            return None;
+        }
+        Some(match G::keep_best_moves(game, tables, &mut position.legal_moves())? {
+            Verdict::Win => (Finish::TableLoss, !position.side_to_move()),
+            Verdict::Draw => (Finish::TableDraw, position.side_to_move()),
+            Verdict::Loss => (Finish::TableLoss, position.side_to_move()),
+        })
     }
 
     fn resigns(&mut self, Evidence { mover, score, .. }: Evidence) -> bool {

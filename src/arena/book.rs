@@ -1,16 +1,21 @@
 //! The openings that games start from.
 
+use std::collections::HashSet;
 use std::iter::Peekable;
 use std::path::PathBuf;
 
-use anyhow::ensure;
-use diarch_search::Playthrough;
+use anyhow::{Context, ensure};
+use diarch_chess::PolyglotBook;
+use diarch_search::{Notation, Playthrough, Rules};
 
 use super::generated::Generates;
-use crate::record::{Epd, Flaw, Kind, Lines, Reader, Record, Recordable};
+use crate::record::{Chess, Epd, Flaw, Kind, Lines, Reader, Record, Recordable};
 
 /// So many openings identify a book, however few of them a match needs.
 const IDENTIFYING_OPENINGS: usize = 1000;
+/// How often a Polyglot book is walked, and how far unless the user says.
+const WALKS: usize = 4000;
+const WALK_PLIES: usize = 16;
 
 #[derive(Clone, Debug)]
 pub struct Opening<G: Recordable> {
@@ -55,13 +60,23 @@ pub struct Book {
 enum Source {
     Positions(Lines),
     Games(Box<Peekable<Reader>>),
+    /// Lines through a Polyglot book, in UCI notation.
+    Walks(Vec<Vec<String>>),
 }
 
 impl Book {
     pub fn open(choice: BookChoice, presumed: Option<Kind>) -> anyhow::Result<Self> {
+        if choice.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bin")) {
+            let walks = PolyglotBook::open(&choice.file)
+                .and_then(|book| walk(&book, choice.plies.unwrap_or(WALK_PLIES)));
+            let walks = walks.with_context(|| format!("cannot read {}", choice.file.display()))?;
+            return Ok(Self { kind: Some(Kind::Chess), choice, source: Source::Walks(walks) });
+        }
         let mut lines = Lines::open(&choice.file)?;
-        let kind =
-            lines.preview().take_while(|line| !line.trim_start().starts_with('[')).find_map(Kind::of_fen);
+        let is_tag = |line: &str| line.trim_start().starts_with('[');
+        let kind = lines
+            .find_ahead(|line| if is_tag(line) { Some(None) } else { Kind::of_fen(line).map(Some) })
+            .flatten();
         if kind.is_some() {
             return Ok(Self { kind, choice, source: Source::Positions(lines) });
         }
@@ -94,6 +109,25 @@ impl Book {
     }
 }
 
+/// The different lines that walks by the book's weights come to. The same book always gives the same ones.
+fn walk(book: &PolyglotBook, plies: usize) -> std::io::Result<Vec<Vec<String>>> {
+    let (mut random, mut ends, mut lines) = (fastrand::Rng::with_seed(0), HashSet::new(), Vec::new());
+    for _ in 0..WALKS {
+        let (mut game, mut line) = (Playthrough::new(Chess::start()), Vec::new());
+        while line.len() < plies
+            && game.ending().is_none()
+            && let Some(mv) = book.choose(game.position(), &mut random)?
+        {
+            line.push(game.position().protocol_move(mv));
+            game.play(mv);
+        }
+        if !line.is_empty() && game.ending().is_none() && ends.insert(game.position().key()) {
+            lines.push(line);
+        }
+    }
+    Ok(lines)
+}
+
 impl Source {
     fn openings<G: Recordable>(
         self,
@@ -102,6 +136,12 @@ impl Source {
     ) -> Box<dyn Iterator<Item = Result<Opening<G>, Flaw>>> {
         const OVER: &str = "the game is already over at the end of this opening";
         match self {
+            Self::Walks(lines) => Box::new(lines.into_iter().map(|line| {
+                let mut position = G::start();
+                let read_and_play =
+                    |text: &String| position.parse_move(text).ok().inspect(|&mv| position.apply(mv));
+                Ok(Opening { start: G::start(), moves: line.iter().map_while(read_and_play).collect() })
+            })),
             Self::Games(games) => Box::new(games.map(move |game| {
                 let game = game?;
                 let over = game.flaw(OVER);

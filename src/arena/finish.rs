@@ -12,12 +12,14 @@ pub enum Finish {
     /// The loss in checkers.
     NoMoves,
     Resignation,
+    TableLoss,
     Repetition,
     NoProgress,
     Stalemate,
     DeadMaterial,
     Agreement,
     MoveLimit,
+    TableDraw,
     Time,
     IllegalMove,
     Crash,
@@ -28,7 +30,7 @@ pub enum Finish {
 }
 
 /// The words by which a final comment tells what no replay can. Longer phrases come first.
-const TELLING_WORDS: [(&str, Finish); 11] = [
+const TELLING_WORDS: [(&str, Finish); 16] = [
     ("flooding", Finish::Flood),
     ("disconnects", Finish::Crash),
     ("stall", Finish::Stall),
@@ -37,8 +39,13 @@ const TELLING_WORDS: [(&str, Finish); 11] = [
     ("timeout", Finish::Time),
     ("time forfeit", Finish::Time),
     ("maximal game length", Finish::MoveLimit),
+    ("Draw by adjudication: SyzygyTB", Finish::TableDraw),
+    ("Draw by adjudication: endgame", Finish::TableDraw),
+    ("wins by adjudication: SyzygyTB", Finish::TableLoss),
+    ("wins by adjudication: endgame", Finish::TableLoss),
     ("Draw by adjudication", Finish::Agreement),
     ("wins by adjudication", Finish::Resignation),
+    ("Draw by agreement", Finish::Agreement),
     ("resigns", Finish::Resignation),
 ];
 
@@ -88,7 +95,7 @@ impl Finish {
     pub fn outcome<G: Recordable>(self, side: Side, position: &G) -> Outcome {
         let is_loss = match self {
             Self::Time => position.can_win(!side),
-            Self::Checkmate | Self::NoMoves | Self::Resignation => true,
+            Self::Checkmate | Self::NoMoves | Self::Resignation | Self::TableLoss => true,
             _ => self.is_forfeit(),
         };
         if is_loss { Outcome::win_for(!side) } else { Outcome::Draw }
@@ -97,7 +104,10 @@ impl Finish {
     /// The reason in the wording of other match runners, which scripts look for.
     pub fn sentence<G: Recordable>(self, side: Side, outcome: Outcome) -> String {
         let (loser, winner) = (G::PLAYER_TAGS[side.index()], G::PLAYER_TAGS[(!side).index()]);
+        let tables = if G::KIND == Kind::Chess { "SyzygyTB" } else { "endgame database" };
         match self {
+            Self::TableLoss => format!("{winner} wins by adjudication: {tables}"),
+            Self::TableDraw => format!("Draw by adjudication: {tables}"),
             Self::Checkmate => format!("{winner} mates"),
             Self::NoMoves => format!("{loser} has no move"),
             Self::Resignation => format!("{winner} wins by adjudication"),
@@ -121,7 +131,9 @@ impl Finish {
     /// The value of the `Termination` tag.
     pub fn termination(self) -> &'static str {
         match self {
-            Self::Resignation | Self::Agreement | Self::MoveLimit => "adjudication",
+            Self::Resignation | Self::Agreement | Self::MoveLimit | Self::TableLoss | Self::TableDraw => {
+                "adjudication"
+            }
             Self::Time => "time forfeit",
             Self::IllegalMove => "illegal move",
             Self::Crash | Self::Stall | Self::Flood => "abandoned",
@@ -135,6 +147,8 @@ impl Finish {
             Self::Checkmate => "checkmate",
             Self::NoMoves => "no move left",
             Self::Resignation => "resignation",
+            Self::TableLoss => "win by the tables",
+            Self::TableDraw => "draw by the tables",
             Self::Repetition => "repetition",
             Self::NoProgress => "no progress",
             Self::Stalemate => "stalemate",

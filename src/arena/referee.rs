@@ -12,6 +12,7 @@ use super::summary::Effort;
 use super::{Entrant, Summary, TimeControl};
 use crate::client::{Client, Clocks, Fault, Limits, Protocol, Score, Thought};
 use crate::record::{Outcome, Recordable};
+use crate::tables::Tabled;
 
 /// An engine that answers this soon after its flag falls has lost, but need not be restarted.
 const GRACE: Duration = Duration::from_millis(100);
@@ -83,11 +84,11 @@ struct Referee<'a, G: Protocol> {
 }
 
 /// Returns `None` if the game is cancelled.
-pub fn play<G: Protocol>(
+pub fn play<G: Protocol + Tabled>(
     opening: Opening<G>,
     players: [&Entrant; 2],
     engines: &mut [Client<G>; 2],
-    adjudication: Adjudication,
+    adjudication: &Adjudication,
 ) -> Option<Played<G>> {
     let (started, stopwatch) = (SystemTime::now(), Instant::now());
     let mut referee = Referee {
@@ -96,7 +97,7 @@ pub fn play<G: Protocol>(
         clocks: players.map(|player| player.time.map(|control| Clock::new(control, player.margin))),
         game: Playthrough::new(opening.start),
         full_moves_complete: u64::from(opening.start.first_move_number()).saturating_sub(1),
-        adjudicator: Adjudicator::new(adjudication),
+        adjudicator: Adjudicator::new(adjudication.clone()),
         turns: Vec::new(),
     };
     let Stop { finish, side, detail, is_offence } = referee.conduct(&opening)?;
@@ -113,7 +114,7 @@ pub fn play<G: Protocol>(
     })
 }
 
-impl<G: Protocol> Referee<'_, G> {
+impl<G: Protocol + Tabled> Referee<'_, G> {
     fn conduct(&mut self, opening: &Opening<G>) -> Option<Stop> {
         let faults = self.engines.each_mut().map(|engine| engine.new_game(&opening.start).err());
         opening.moves.iter().for_each(|&mv| self.make(mv));
@@ -127,6 +128,8 @@ impl<G: Protocol> Referee<'_, G> {
             let mover = self.game.position().side_to_move();
             if let Some(ending) = self.game.ending() {
                 return Some(Stop::fair(Finish::by_rule(ending, G::KIND), mover));
+            } else if let Some((finish, side)) = self.adjudicator.look_up(&self.game) {
+                return Some(Stop::fair(finish, side));
             } else if let Some(finish) = adjudged {
                 return Some(Stop::fair(finish, !mover));
             }

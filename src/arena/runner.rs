@@ -16,6 +16,7 @@ use super::referee::{self, Played};
 use super::{Entrant, Fixture, Openings, Settings, affinity, post_mortem};
 use crate::client::{Client, Protocol, Supervision};
 use crate::record::{Epd, Record, Recordable};
+use crate::tables::Tabled;
 
 /// With more entrants than this, a board keeps only the two that are playing, to save memory.
 const ENGINES_KEPT: usize = 4;
@@ -40,7 +41,7 @@ pub struct Runner<'a, G: Protocol> {
     warned: Vec<AtomicBool>,
 }
 
-impl<'a, G: Protocol + Generates> Runner<'a, G> {
+impl<'a, G: Protocol + Generates + Tabled> Runner<'a, G> {
     /// Starts every engine once, and passes on what each has to say about its options.
     pub fn new(
         settings: &'a Settings,
@@ -147,7 +148,7 @@ impl<'a, G: Protocol + Generates> Runner<'a, G> {
         };
         let mut engines = [ready(first, players[0])?, ready(second, players[1])?];
         announce(Event::Started(fixture));
-        let Some(game) = referee::play(opening, players, &mut engines, self.settings.adjudication) else {
+        let Some(game) = referee::play(opening, players, &mut engines, &self.settings.adjudication) else {
             return Ok(());
         };
         for (side, engine) in Side::BOTH.into_iter().zip(engines) {

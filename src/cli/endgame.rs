@@ -12,6 +12,8 @@ use diarch_checkers::endgame::{self, Databases, MAX_BUILD_PIECES, Progress, Slic
 use diarch_search::{Notation, Verdict};
 
 use super::{Threads, progress};
+use crate::record::{Chess, Kind};
+use crate::tables::{Tabled, Tables};
 
 #[derive(Subcommand)]
 pub(super) enum Command {
@@ -27,7 +29,7 @@ pub(super) enum Command {
     },
     /// Say whether the side to move wins, loses or draws
     Probe {
-        /// A position such as W:WK26,K31:B12,K22
+        /// A position such as W:WK26,K31:B12,K22, or one of chess if --dir has Syzygy tables
         fen: String,
         /// Where to read [default: diarch/endgame in the user's data directory]
         #[arg(long, value_name = "D")]
@@ -42,6 +44,7 @@ pub(super) fn run(command: Command) -> Result<ExitCode> {
             let folder = folder.context("there is no data directory; name a folder with --dir")?;
             threads.pool()?.install(|| build(&folder, pieces))?;
         }
+        Command::Probe { fen, dir } if Kind::of_fen(&fen) == Some(Kind::Chess) => probe_chess(&fen, dir)?,
         Command::Probe { fen, dir } => probe(&fen, dir.as_deref())?,
     }
     Ok(ExitCode::SUCCESS)
@@ -68,6 +71,13 @@ fn build(folder: &Path, pieces: u32) -> Result<()> {
         "{positions} positions of up to {pieces} pieces are in {folder} ({seconds:.1} s)"
     )?;
     Ok(())
+}
+
+fn probe_chess(fen: &str, folders: Option<PathBuf>) -> Result<()> {
+    let folders = folders.context("a chess position needs --dir, with Syzygy tables in it")?;
+    let solution = Chess::tables(&Tables::new(Some(folders.into()))).solution(&Chess::from_fen(fen)?);
+    let (verdict, dtz) = solution.context("no table holds this position")?;
+    Ok(writeln!(io::stdout(), "{verdict} dtz {dtz}")?)
 }
 
 fn probe(fen: &str, folder: Option<&Path>) -> Result<()> {

@@ -1,11 +1,15 @@
 //! The subcommands and what they print.
 
+mod advice;
+mod analyse;
 mod columns;
 mod endgame;
 mod game_files;
 mod ladder;
 mod matches;
+mod output;
 mod perft;
+mod play;
 mod progress;
 mod solve;
 mod train;
@@ -21,6 +25,8 @@ use crate::protocol::{Checkers, Uci, converse, send};
 use crate::record::Kind;
 use crate::yardstick;
 
+/// The exit status when a check that the user asked for has failed.
+const CHECK_FAILED: u8 = 1;
 /// The exit status for bad input or usage.
 const BAD_INPUT: u8 = 2;
 
@@ -36,8 +42,13 @@ struct Arguments {
 enum Command {
     /// Speak the checkers text protocol
     Checkers,
-    /// Find the best move in a position
+    /// Solve a position or a file of puzzles, with proofs where it can
     Solve(solve::Options),
+    /// Write games back with scores, better moves and marked mistakes
+    #[command(alias = "analyze")]
+    Analyse(analyse::Options),
+    /// Play a game in the terminal
+    Play(play::Options),
     /// Count the lines of a given length from a position
     Perft(perft::Options),
     /// Search a fixed set of positions, and print the node count and the speed
@@ -91,6 +102,8 @@ pub fn run() -> ExitCode {
         Some(Command::Endgame(command)) => endgame::run(command),
         Some(Command::Train(command)) => train::run(command),
         Some(Command::Solve(options)) => options.run(),
+        Some(Command::Analyse(options)) => options.run(),
+        Some(Command::Play(options)) => options.run(),
         Some(Command::Perft(options)) => options.run(),
         Some(Command::Bench { game }) => bench(game),
         Some(Command::Match(arguments)) => matches::run(arguments),

@@ -121,8 +121,10 @@ impl DataOptions {
     fn run(&self) -> Result<()> {
         match (self.game, &self.teacher, &self.endgame) {
             (Kind::Chess, _, Some(_)) => bail!("--endgame is for checkers"),
-            (Kind::Chess, Some(teacher), None) => self.generate::<Chess>(&Teacher::load(teacher)?, (), 100),
-            (Kind::Chess, None, None) => self.generate::<Chess>(&SelfPlay, (), 1000),
+            (Kind::Chess, Some(teacher), None) => {
+                self.generate::<Chess>(&Teacher::load(teacher)?, Default::default(), 100)
+            }
+            (Kind::Chess, None, None) => self.generate::<Chess>(&SelfPlay, Default::default(), 1000),
             (Kind::Checkers, Some(_), _) => bail!("--teacher is for chess"),
             (Kind::Checkers, None, None) => self.generate::<Checkers>(&SelfPlay, Databases::built_in(), 1000),
             (Kind::Checkers, None, Some(folder)) => {

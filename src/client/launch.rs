@@ -94,13 +94,15 @@ pub fn split_words(text: &str) -> Vec<String> {
     words
 }
 
+/// One word as a POSIX shell would need it typed.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "/._-+:,".contains(c));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
 /// The command as a POSIX shell would need it typed.
 pub(super) fn shell_line(command: &Command) -> String {
-    let quote = |word: &std::ffi::OsStr| {
-        let word = word.to_string_lossy();
-        let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "/._-+:,".contains(c));
-        if is_plain { word.into_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
-    };
+    let quote = |word: &std::ffi::OsStr| shell_word(&word.to_string_lossy());
     let words: Vec<_> = [command.get_program()].into_iter().chain(command.get_args()).map(quote).collect();
     match command.get_current_dir() {
         Some(directory) => format!("(cd {} && {})", quote(directory.as_os_str()), words.join(" ")),

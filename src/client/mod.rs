@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 
-pub use launch::{Launch, split_words};
+pub use launch::{Launch, shell_word, split_words};
 use process::Process;
 pub use process::Transcript;
 use protocol::Heard;
@@ -114,9 +114,14 @@ impl<G: Protocol> Client<G> {
     }
 
     pub fn new_game(&mut self, start: &G) -> Result<(), Fault> {
-        (self.position_command, self.position, self.has_moves) = (start.position_command(), *start, false);
+        self.set_up(start);
         self.process.forget_game();
         G::new_game(&mut self.process, Instant::now() + self.patience.new_game)
+    }
+
+    /// Goes to another position of the same game. The engine hears of it with the next search.
+    pub fn set_up(&mut self, start: &G) {
+        (self.position_command, self.position, self.has_moves) = (start.position_command(), *start, false);
     }
 
     /// Notes a move by either side. The engine hears of it with the next search.

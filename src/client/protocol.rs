@@ -59,6 +59,8 @@ pub struct Thought {
     pub hash_full: Option<u32>,
     pub table_hits: Option<u64>,
     pub line: String,
+    /// Each change of the line's first move, with the nodes searched by then.
+    pub choices: Vec<(u64, String)>,
 }
 
 impl Thought {
@@ -95,6 +97,10 @@ impl Thought {
             self.line.clear();
             self.line.extend(words.flat_map(|word| [word, " "]));
             self.line.pop();
+            let choice = self.line.split(' ').next().unwrap_or_default();
+            if self.choices.last().is_none_or(|(_, last)| last != choice) {
+                self.choices.push((self.nodes.unwrap_or(0), choice.to_owned()));
+            }
         } else if self.score.is_none() {
             self.depth = depth.or(self.depth);
         }

@@ -62,6 +62,15 @@ pub trait Recordable: Notation {
     /// The 64 squares as White sees them, from the top left: FEN letters in chess, `b`, `w`, `B` and
     /// `W` for men and kings in checkers, and `.` where there is nothing.
     fn cells(&self) -> [u8; 64];
+
+    /// The places in [`Self::cells`] that the moving piece starts from and lands on.
+    fn path(&self, mv: Self::Move) -> Vec<usize>;
+}
+
+/// The solid symbol for a chess piece's letter of either case.
+pub fn figurine(letter: u8) -> char {
+    let place = b"kqrbnp".iter().position(|&own| own == letter.to_ascii_lowercase());
+    place.and_then(|place| "♚♛♜♝♞♟".chars().nth(place)).unwrap_or(' ')
 }
 
 fn fen_tag(tags: &Tags) -> Option<&str> {
@@ -129,6 +138,11 @@ impl Recordable for Chess {
         }
         cells
     }
+
+    fn path(&self, mv: Self::Move) -> Vec<usize> {
+        let cell = |square: &[u8]| usize::from(8 * (b'8' - square[1]) + (square[0] - b'a'));
+        self.protocol_move(mv).as_bytes().chunks_exact(2).map(cell).collect()
+    }
 }
 
 impl Recordable for Checkers {
@@ -159,5 +173,9 @@ impl Recordable for Checkers {
             }
         }
         cells
+    }
+
+    fn path(&self, mv: Self::Move) -> Vec<usize> {
+        mv.squares().into_iter().map(|square| square.row() * 8 + square.column()).collect()
     }
 }

@@ -68,6 +68,16 @@ impl Tags {
         self.0.push((name.to_owned(), value.to_string()));
     }
 
+    /// Replaces any of the same name.
+    pub fn set(&mut self, name: &str, value: impl ToString) {
+        self.remove(name);
+        self.push(name, value);
+    }
+
+    pub fn remove(&mut self, name: &str) {
+        self.0.retain(|(own, _)| !own.eq_ignore_ascii_case(name));
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
     }

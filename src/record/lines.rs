@@ -10,17 +10,15 @@ use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::Flaw;
+use super::zstd::{Unpacker, is_zstd};
 
 /// The most bytes in one line, and in one game.
 pub const SIZE_LIMIT: usize = 4 << 20;
 
-const ARCHIVES: [(&[u8], &str); 5] = [
-    (b"PK\x03\x04", "zip"),
-    (b"\x1f\x8b", "gzip"),
-    (b"\x28\xb5\x2f\xfd", "zstd"),
-    (b"\xfd7zX", "xz"),
-    (b"BZh9", "bzip2"),
-];
+const PREVIEW_LINES: usize = 100;
+
+const ARCHIVES: [(&[u8], &str); 4] =
+    [(b"PK\x03\x04", "zip"), (b"\x1f\x8b", "gzip"), (b"\xfd7zX", "xz"), (b"BZh9", "bzip2")];
 
 /// Yields each line with its number. An error is the last item.
 pub struct Lines {
@@ -43,9 +41,14 @@ impl Lines {
         lines.with_context(|| format!("cannot read {name}"))
     }
 
-    pub fn new(name: &str, mut input: impl Read + Send + 'static) -> anyhow::Result<Self> {
-        let mut head = Vec::new();
+    pub fn new(name: &str, input: impl Read + Send + 'static) -> anyhow::Result<Self> {
+        let (mut input, mut head): (Box<dyn Read + Send>, _) = (Box::new(input), Vec::new());
         input.by_ref().take(4).read_to_end(&mut head)?;
+        if is_zstd(&head) {
+            let packed = Cursor::new(std::mem::take(&mut head)).chain(input);
+            input = Box::new(Unpacker::new(BufReader::new(packed)));
+            input.by_ref().take(4).read_to_end(&mut head)?;
+        }
         if let Some((_, format)) = ARCHIVES.iter().find(|(magic, _)| head.starts_with(magic)) {
             bail!("it is a {format} archive, so unpack it first");
         }
@@ -73,13 +76,15 @@ impl Lines {
         Flaw { file: self.name.clone(), line, cause: cause.to_string() }
     }
 
-    /// The next lines, which are not consumed: enough to recognise a format by.
-    pub fn preview(&mut self) -> impl Iterator<Item = &str> {
-        while self.previewed.len() < 100 {
-            let Some(line) = self.read_line() else { break };
-            self.previewed.push_back(line);
+    /// What `recognise` first makes of one of the next lines, which are not consumed.
+    pub fn find_ahead<T>(&mut self, recognise: impl Fn(&str) -> Option<T>) -> Option<T> {
+        while self.previewed.len() < PREVIEW_LINES {
+            let line = self.read_line()?;
+            if let Some(found) = recognise(&self.previewed.push_back_mut(line).as_ref().ok()?.1) {
+                return Some(found);
+            }
         }
-        self.previewed.iter().flatten().map(|(_, text)| text.as_str())
+        None
     }
 
     fn read_line(&mut self) -> Option<Result<(usize, String), Flaw>> {

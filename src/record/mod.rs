@@ -13,8 +13,9 @@ mod replay;
 #[cfg(test)]
 mod tests;
 mod writer;
+mod zstd;
 
-pub use conventions::{Checkers, Chess, Kind, Recordable};
+pub use conventions::{Checkers, Chess, Kind, Recordable, figurine};
 pub use epd::Epd;
 pub use game::{Line, Outcome, Ply, Record, Tags};
 pub use lines::Lines;

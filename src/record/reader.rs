@@ -181,6 +181,18 @@ impl Iterator for Reader {
     }
 }
 
+impl RawGame {
+    /// Outside the variations.
+    pub fn move_count(&self) -> usize {
+        let (mut depth, mut count) = (0, 0);
+        for (_, token) in &self.text.movetext {
+            depth += i32::from(*token == Token::VariationStart) - i32::from(*token == Token::VariationEnd);
+            count += usize::from(depth == 0 && matches!(token, Token::Move(_)));
+        }
+        count
+    }
+}
+
 impl GameText {
     fn kind(&self) -> Option<Kind> {
         let by_first_move = || {

@@ -55,7 +55,7 @@ fn a_jump_must_be_finished() {
 fn a_capture_binds_every_piece() {
     let mut engine = Engine::at("B:W21-32:B1-12 moves 11-15 22-18");
     assert_eq!(engine.ask("moves"), "moves 15x22");
-    assert_eq!(engine.ask("islegal 9-13"), "illegal 9-13 is not legal: a capture is due: 15x22");
+    assert_eq!(engine.ask("islegal 9-13"), "illegal 9-13 is not legal: a capture is compulsory: 15x22");
 }
 
 #[test]

@@ -83,7 +83,7 @@ impl Position {
         } else if !longer.is_empty() {
             format!("the jump must be finished: {}", alternatives(&longer))
         } else if self.can_capture(self.side) {
-            format!("a capture is due: {}", alternatives(legal))
+            format!("a capture is compulsory: {}", alternatives(legal))
         } else if self.occupied() & to.bit() != 0 {
             format!("square {to} is occupied")
         } else {

@@ -1,14 +1,15 @@
 //! Chess as the search and the network see it.
 
 use diarch_nnue::{Geometry, Inputs};
-use diarch_search::{Game, MoveKeys, Side, Tuning};
+use diarch_search::{Game, MoveKeys, MoveList, Playthrough, Side, Tuning, Verdict};
 
 use crate::bitboard::{Bitboard, Square};
 use crate::movegen::Each;
 use crate::moves::{Move, flag};
 use crate::piece::Kind;
 use crate::position::Position;
-use crate::{attacks, zobrist};
+use crate::syzygy::Tablebases;
+use crate::{attacks, outlook, zobrist};
 
 /// In ordering, what a safe check is worth, on the scale of history scores.
 const CHECK_PRIOR: i32 = 9000;
@@ -59,12 +60,12 @@ impl Inputs for Position {
 }
 
 impl Game for Position {
-    type Tables = ();
+    type Tables = Tablebases;
 
     const TUNING: Tuning = Tuning::DEFAULT;
     const HAS_EXCHANGES: bool = true;
-    /// A pawn, as the teacher's engine shows it.
-    const UNIT: i32 = 361;
+    const HAS_ATTACK_SCORE: bool = true;
+    const UNIT: i32 = outlook::EVEN_CHANCE;
     const NETWORK: &'static [u8] = include_bytes!("../network.nnue");
 
     #[inline(always)]
@@ -154,6 +155,11 @@ impl Game for Position {
         }
     }
 
+    #[inline(always)]
+    fn attack_score(&self, attacker: Side) -> i32 {
+        self.king_hunt_score(attacker)
+    }
+
     /// Zugzwang is common with only king and pawns, and with one piece beside a king that cannot move.
     #[inline(always)]
     fn can_pass(&self) -> bool {
@@ -177,6 +183,20 @@ impl Game for Position {
         let (from, to) = (moved & self.side(self.mover), moved & earlier.side(self.mover));
         let mv = Move::new(from.first(), to.first(), flag::QUIET);
         self.is_legal(mv) && self.likely_key_after(mv) == earlier.key
+    }
+
+    /// Only after a capture or a pawn's move does the result not depend on the 50-move counter.
+    #[inline(always)]
+    fn probe(&self, tablebases: &Tablebases) -> Option<Verdict> {
+        if self.halfmoves == 0 && tablebases.cover(self) { tablebases.verdict(self) } else { None }
+    }
+
+    fn keep_best_moves(
+        game: &Playthrough<Self>,
+        tablebases: &Tablebases,
+        moves: &mut MoveList<Move>,
+    ) -> Option<Verdict> {
+        tablebases.keep_best_moves(game, moves)
     }
 }
 

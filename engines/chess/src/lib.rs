@@ -1,4 +1,4 @@
-//! Chess for diarch: rules, notation and the shipped network.
+//! Chess for diarch: rules, notation, tablebases, books and the shipped network.
 //!
 //! This crate is an internal part of diarch and offers no stable API.
 
@@ -7,13 +7,21 @@ mod bitboard;
 mod chess960;
 mod exchange;
 mod fen;
+mod foreign;
 mod game;
+mod king_hunt;
 mod movegen;
 mod moves;
 mod notation;
+mod outlook;
 mod piece;
+mod polyglot;
 mod position;
+mod syzygy;
 mod zobrist;
 
 pub use moves::Move;
+pub use outlook::outlook;
+pub use polyglot::PolyglotBook;
 pub use position::Position;
+pub use syzygy::Tablebases;

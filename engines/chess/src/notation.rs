@@ -2,7 +2,8 @@
 
 use diarch_search::{Notation, NotationError, Rules};
 
-use crate::bitboard::Square;
+use crate::attacks;
+use crate::bitboard::{Bitboard, Square, forward};
 use crate::moves::Move;
 use crate::piece::{Kind, Piece};
 use crate::position::Position;
@@ -34,6 +35,16 @@ impl Notation for Position {
             }
         }
         Err(NotationError(format!("'{text}' is illegal in {}", self.fen())))
+    }
+
+    fn explain_refusal(&self, text: &str) -> Option<String> {
+        let error = self.parse_move(text).err()?.0;
+        let pattern = Pattern::readings(text).into_iter().next().filter(|_| error.contains("illegal"));
+        Some(
+            pattern.map_or(error, |pattern| {
+                format!("{} is not legal: {}", text.trim(), pattern.objection(self))
+            }),
+        )
     }
 
     fn protocol_move(&self, mv: Move) -> String {
@@ -142,6 +153,42 @@ impl Pattern {
         let to = Square::parse(to)?;
         let file = file.or((kind == Some(Kind::Pawn)).then_some(to.file()));
         Some(Self::Travel { kind, file, rank, to, promotion })
+    }
+
+    /// Why no legal move fits.
+    fn objection(&self, position: &Position) -> String {
+        let Self::Travel { kind, file, rank, to, .. } = *self else {
+            return "castling needs an unmoved king and rook, nothing between them, and no check on the king's way"
+                .to_owned();
+        };
+        let (mover, occupied) = (position.mover, position.occupied());
+        let kind_on = |square| position.piece_at(square).kind();
+        let fits = |from: &Square| {
+            kind.is_none_or(|kind| kind == kind_on(*from))
+                && file.is_none_or(|file| file == from.file())
+                && rank.is_none_or(|rank| rank == from.rank())
+        };
+        let reach = |from: Square| {
+            let attacked = attacks::of(mover, kind_on(from), from, occupied);
+            let step = |pawns: Bitboard| pawns.shifted(forward(mover)) & !occupied;
+            let double_step = step(step(from.bit()) & Bitboard::rank_from(mover, 2));
+            if kind_on(from) == Kind::Pawn {
+                attacked & occupied | step(from.bit()) | double_step
+            } else {
+                attacked
+            }
+        };
+        let pieces: Vec<_> = position.side(mover).into_iter().filter(fits).collect();
+        let colour = Position::COLOURS[mover.index()];
+        match pieces.iter().find(|&&from| reach(from).contains(to)) {
+            _ if pieces.is_empty() => format!("{colour} is to move and has no such piece"),
+            _ if position.side(mover).contains(to) => format!("{colour}'s own piece is on {to}"),
+            None => format!("no such piece can reach {to}"),
+            Some(&from) if kind_on(from) == Kind::King => format!("the king would be in check on {to}"),
+            Some(_) if position.in_check() => "the king is in check".to_owned(),
+            Some(&from) if position.pinned.contains(from) => format!("the piece on {from} is pinned"),
+            Some(_) => "only a pawn on its last step is promoted, to Q, R, B or N".to_owned(),
+        }
     }
 
     fn matches(&self, position: &Position, mv: Move) -> bool {

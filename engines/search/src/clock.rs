@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::limits::{Clock, Limits};
+use crate::signals::Signals;
 use crate::tuning::Tuning;
 
 /// However hard the move, this much of the clock is the most that it gets.
@@ -65,8 +66,8 @@ impl Budget {
         (allowance.min(left * MOST_OF_CLOCK), (allowance * MOST_OF_ALLOWANCE).min(left * MOST_OF_CLOCK))
     }
 
-    pub fn is_spent(&self, charged: Duration) -> bool {
-        charged.as_secs_f64() >= self.hard
+    pub fn must_stop(&self, signals: &Signals) -> bool {
+        signals.is_stopped() || signals.charged().is_some_and(|charged| charged.as_secs_f64() >= self.hard)
     }
 
     /// Whether another iteration is not worth starting. Shallow iterations give no `confidence`.

@@ -7,9 +7,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use diarch_nnue::{Network, NetworkError, NetworkEvaluator, OutOfMemory, Simd, SimdError};
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
+use crate::clock::Budget;
 use crate::game::{Evaluator, Game};
-use crate::limits::Limits;
+use crate::limits::{Limits, Purpose};
 use crate::playthrough::Playthrough;
+use crate::prover::Prover;
 use crate::report::{Line, Observer, Outcome, Progress};
 use crate::score::{Bound, MAX_PLY, Score};
 use crate::signals::Signals;
@@ -166,15 +168,47 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
         signals: &Signals,
         observer: Option<Observer<G::Move>>,
     ) -> Outcome<G::Move> {
+        self.begin_search();
+        self.run(game, limits, signals, observer)
+    }
+
+    /// A prover for `game` that keeps to the time of `limits`. It takes up to as much memory again as the
+    /// transposition table, and is guided by what that holds.
+    pub fn prover<'a>(
+        &'a self,
+        game: &Playthrough<G>,
+        limits: &Limits<G::Move>,
+        signals: &'a Signals,
+    ) -> Prover<'a, G> {
+        let budget = Budget::new(limits, &self.tuning);
+        Prover::new(game, self.hash_mb, &self.tables, &self.table, move || budget.must_stop(signals))
+    }
+
+    pub(crate) fn tuning(&self) -> Tuning {
+        self.tuning
+    }
+
+    pub(crate) fn begin_search(&mut self) {
         self.table.grow_older();
-        let job =
-            Job::new(game, limits, signals, observer, &self.table, &self.tables, self.tuning, self.threads());
+    }
+
+    /// One of the searches that follow a [`Self::begin_search`].
+    pub(crate) fn run(
+        &self,
+        game: &Playthrough<G>,
+        limits: &Limits<G::Move>,
+        signals: &Signals,
+        observer: Option<Observer<G::Move>>,
+    ) -> Outcome<G::Move> {
+        let threads = if limits.purpose == Purpose::Handicap { 1 } else { self.threads() };
+        let job = Job::new(game, limits, signals, observer, &self.table, &self.tables, self.tuning, threads);
         let work = |thread: usize| {
             let mut worker = self.workers[thread].lock().unwrap_or_else(PoisonError::into_inner);
             worker.search(self.simd, &job, thread)
         };
         // A broadcast gives each thread one task, where a parallel iterator might give one thread two.
         let mut findings = match &self.pool {
+            Some(pool) if threads == 1 => vec![pool.install(|| work(0))],
             Some(pool) => pool.broadcast(|context| work(context.index())),
             None => vec![work(0)],
         };

@@ -6,7 +6,7 @@ use std::ops::Neg;
 use diarch_nnue::{Cpu, Inputs, NetworkEvaluator, outlined};
 
 use crate::playthrough::Playthrough;
-use crate::rules::{MoveList, Rules};
+use crate::rules::{MoveList, Rules, Side};
 use crate::tuning::Tuning;
 
 pub const ARRIVALS: usize = 12 * 64;
@@ -55,6 +55,8 @@ pub trait Game: Rules + Inputs {
     const TUNING: Tuning;
     /// Whether [`Self::exchange_at_least`] ever says no.
     const HAS_EXCHANGES: bool = false;
+    /// Whether [`Self::attack_score`] is worth a search.
+    const HAS_ATTACK_SCORE: bool = false;
     /// The score that users see as 100.
     const UNIT: i32;
     /// The shipped network's file.
@@ -101,6 +103,12 @@ pub trait Game: Rules + Inputs {
     #[inline(always)]
     fn quiet_priors(&self) -> impl Fn(Self::Move) -> i32 {
         |_| 0
+    }
+
+    /// How near `attacker` is to ending the game by force, whoever is to move and whatever the material.
+    #[inline(always)]
+    fn attack_score(&self, _attacker: Side) -> i32 {
+        0
     }
 
     /// Whether passing is hardly ever better than the best move, so that a null move proves something.

@@ -12,9 +12,36 @@ pub struct Clock {
     pub moves_to_go: Option<u32>,
 }
 
+/// What a search is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// A move. No time goes on a choice that is already made.
+    Play,
+    /// A move, from one thread and without endgame tables.
+    Handicap,
+    /// A score too. It ends once a forced result has held for long enough.
+    Solve,
+    /// A win by force: no null moves, since composed wins often turn on zugzwang, and no endgame
+    /// tables, whose flat scores would hide the end.
+    Mate,
+    /// The same, steering by [`crate::Game::attack_score`] and pruning no forcing move.
+    Attack,
+}
+
+impl Purpose {
+    pub(crate) fn uses_tables(self) -> bool {
+        matches!(self, Self::Play | Self::Solve)
+    }
+
+    pub(crate) fn is_a_move(self) -> bool {
+        matches!(self, Self::Play | Self::Handicap)
+    }
+}
+
 /// The first limit reached ends the search. With none it runs until it is stopped or has nothing left to do.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Limits<M> {
+    pub purpose: Purpose,
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
     /// No iteration starts after this many nodes.
@@ -41,6 +68,7 @@ pub struct Limits<M> {
 impl<M> Default for Limits<M> {
     fn default() -> Self {
         Self {
+            purpose: Purpose::Play,
             depth: None,
             nodes: None,
             soft_nodes: None,

@@ -108,6 +108,11 @@ pub trait Notation: Rules {
     /// Reads a legal move in any notation that people and programs use for this game.
     fn parse_move(&self, text: &str) -> Result<Self::Move, NotationError>;
 
+    /// Why `text` is no legal move, in words for a player at the board.
+    fn explain_refusal(&self, text: &str) -> Option<String> {
+        self.parse_move(text).err().map(|error| error.0)
+    }
+
     /// The move as the game's engine protocol writes it.
     fn protocol_move(&self, mv: Self::Move) -> String;
 

@@ -68,7 +68,12 @@ impl Score {
         (SLOWEST_WIN..=WIN).contains(&self.0.abs()).then(|| WIN.abs_diff(self.0.abs()))
     }
 
-    /// The same in the winner's moves, negative when losing.
+    /// The plies until the game ends by force, or reaches a result in the tables.
+    pub fn plies_to_result(self) -> Option<u32> {
+        self.plies_to_end().or_else(|| self.is_decisive().then(|| TABLE_WIN.abs_diff(self.0.abs())))
+    }
+
+    /// The plies to the end in the winner's moves, negative when losing.
     pub fn moves_to_end(self) -> Option<i32> {
         self.plies_to_end().map(|plies| plies.div_ceil(2) as i32 * self.0.signum())
     }

@@ -19,6 +19,9 @@ pub const UNSEARCHED: i32 = -1;
 /// Stands for the evaluation of a forced position.
 pub const NO_EVALUATION: i16 = i16::MIN;
 
+/// Mixed into the keys of a search by the attack score, whose evaluations must not meet the network's.
+pub const ATTACK_SALT: u64 = 0xd6e8_feb8_6659_fd93;
+
 /// What is known of a position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
@@ -136,6 +139,12 @@ impl Table {
     pub fn probe(&self, key: u64) -> Option<Entry> {
         let cluster = self.cluster(key);
         cluster.slot_of(key).map(|slot| cluster.entry(slot)).filter(|entry| !entry.is_empty())
+    }
+
+    /// The entry with the better score, from either kind of search.
+    pub fn probe_any(&self, key: u64) -> Option<Entry> {
+        let entries = [key ^ ATTACK_SALT, key].into_iter().filter_map(|key| self.probe(key));
+        entries.filter(|entry| entry.packed_move != 0).max_by_key(|entry| entry.score)
     }
 
     #[inline(never)]

@@ -1,17 +1,11 @@
 //! A match as one HTML page that needs nothing else.
-//!
-//! All text reaches the page as JSON, and the scripts insert it only as text.
 
-mod board;
-
-use serde::Serialize;
 use serde_json::json;
 
 use super::{Standings, Tally};
+use crate::page::{self, GAMES_SHOWN, Replay, to_script};
 use crate::record::{Record, Recordable};
 
-/// Later games are counted but not shown, or no browser would open the page.
-const GAMES_SHOWN: usize = 10_000;
 /// The charts keep between this many points and twice as many.
 const CHART_POINTS: usize = 200;
 const CHARTED_PLAYERS: usize = 8;
@@ -31,7 +25,7 @@ impl Report {
     /// Takes a game that `standings` has just counted.
     pub fn add<G: Recordable>(&mut self, record: &Record<G>, standings: &Standings) {
         if self.games.len() < GAMES_SHOWN {
-            self.games.push(to_script(&board::Replay::of(record)));
+            self.games.push(to_script(&Replay::of(record)));
         }
         if self.history.len() == 2 * CHART_POINTS {
             self.thinnings += 1;
@@ -65,19 +59,14 @@ impl Report {
             json!({ "results": results, "endings": endings, "crosstable": crosstable, "history": history });
         format!(
             include_str!("page.html"),
-            style = [include_str!("page.css"), board::STYLE].concat(),
+            style = page::STYLE,
             data = to_script(&data),
             games = self.games.join(",\n"),
-            script = [board::SCRIPT, include_str!("chart.js"), include_str!("page.js")].concat(),
+            script = [page::SCRIPT, include_str!("chart.js"), include_str!("page.js")].concat(),
         )
     }
 }
 
 fn snapshot(standings: &Standings) -> (u64, Vec<Tally>) {
     (standings.games, standings.players.iter().take(CHARTED_PLAYERS).map(|player| player.tally).collect())
-}
-
-/// JSON that cannot end the script element that holds it.
-fn to_script(value: &impl Serialize) -> String {
-    json!(value).to_string().replace('<', "\\u003c")
 }

@@ -1,16 +1,10 @@
 const { results, endings, crosstable, history: progress } = data;
 const { players, sprt } = results;
 const isDuel = players.length === 2;
-const element = id => document.getElementById(id);
 const fixed = (value, digits) => value == null ? "–" : value.toFixed(digits);
 const withMargin = (value, margin) => fixed(value, 1) + (margin == null ? "" : " ± " + fixed(margin, 1));
 const share = (part, whole) => whole ? fixed(100 * part / whole, 1) + "%" : "–";
 const played = player => player.wins + player.draws + player.losses;
-
-function table(headings, rows) {
-  const row = (tag, cells) => html("tr", {}, cells.map(cell => html(tag, {}, [String(cell)])));
-  return html("table", {}, [row("th", headings), ...rows.map(cells => row("td", cells))]);
-}
 
 function showSummary() {
   const title = isDuel ? `${players[0].name} vs ${players[1].name}` : `Tournament of ${players.length}`;
@@ -47,26 +41,11 @@ function showCharts() {
   if (sprt) section("LLR", chart([progress.map(({ games, llr }) => [games, llr, null])], [sprt.lower, sprt.upper]));
 }
 
-// The address may end in #GAME or #GAME.PLY.
 function showGames() {
   const which = games.length < results.games ? `The first ${games.length} games are shown. ` : "";
   element("shown").textContent = which + "Step with ← and →, and change game with ↑ and ↓.";
   const load = gameViewer(element("viewer"));
-  const list = fill(element("list"), {}, games.map(({ players, result }, index) =>
-    html("option", {}, [`${index + 1}. ${result.replace("1/2-1/2", "½-½")} ${players.join(" – ")}`])));
-  const choose = (index, ply) => {
-    list.selectedIndex = Math.max(0, Math.min(index, games.length - 1));
-    load(games[list.selectedIndex], ply);
-  };
-  list.onchange = () => choose(list.selectedIndex);
-  document.addEventListener("keydown", event => {
-    const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-    if (!step || !event.target.closest(".games")) return;
-    event.preventDefault();
-    choose(list.selectedIndex + step);
-  });
-  const [game, ply] = location.hash.slice(1).split(".").map(text => parseInt(text) || 0);
-  choose(game - 1, ply);
+  gameList(games, (index, ply) => load(games[index], ply));
 }
 
 showSummary();

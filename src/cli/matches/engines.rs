@@ -4,7 +4,7 @@ use anyhow::{Context, ensure};
 
 use super::words::{Flag, Value};
 use crate::arena::{Entrant, TimeControl, parse_seconds};
-use crate::client::split_words;
+use crate::client::{Launch, split_words};
 
 const DEFAULT_TIME: &str = "8+0.08";
 
@@ -36,6 +36,19 @@ pub fn read(flags: &[Flag]) -> anyhow::Result<Vec<Entrant>> {
         );
     }
     Ok(entrants)
+}
+
+/// The engines of another command, which sets their limits itself. With none there is diarch.
+pub fn launches(engines: &[Vec<String>]) -> anyhow::Result<Vec<Launch>> {
+    let mut entrants = vec![Entrant::default(); engines.len().max(1)];
+    for (words, entrant) in engines.iter().zip(&mut entrants) {
+        ensure!(!words.concat().contains(['\n', '\r']), "-engine: a word has a line break in it");
+        apply(&Flag { name: "engine", words: words.iter().map(String::as_str).collect() }, entrant)?;
+        ensure!(!has_limit(entrant), "-engine: all engines get the same limit: --time, --nodes or --depth");
+        entrant.launch.split_command();
+    }
+    name_all(&mut entrants)?;
+    Ok(entrants.into_iter().map(|entrant| entrant.launch).collect())
 }
 
 fn has_limit(entrant: &Entrant) -> bool {

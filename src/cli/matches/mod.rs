@@ -15,13 +15,14 @@ use std::process::ExitCode;
 use anyhow::Context;
 
 use self::console::Console;
+pub use self::engines::launches;
 use self::plan::Plan;
+use super::CHECK_FAILED;
 use super::game_files::publish;
 use crate::arena::{Hypothesis, Report, Standings};
 use crate::record::{Record, Recordable};
 
 const HELP: &str = include_str!("help.txt");
-const CHECK_FAILED: u8 = 1;
 
 /// The flags are those of other match runners, which clap cannot express.
 #[derive(clap::Args)]

@@ -1,6 +1,7 @@
 //! What a command line asks for.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
 
@@ -10,8 +11,10 @@ use super::words::{Flag, Value};
 use crate::arena::{
     BookChoice, Detail, DrawRule, Model, Output, ResignRule, Schedule, Settings, Sprt, parse_cpus,
 };
+use crate::cli::output::check_apart;
 use crate::client::Patience;
 use crate::record::{Kind, Spelling};
+use crate::tables::Tables;
 
 const DEFAULT_ROUNDS: u32 = 10;
 /// For a test that runs until it decides.
@@ -142,6 +145,10 @@ impl Plan {
             "draw" => adjudication.draw = Some(draw_rule(flag)?),
             "resign" => adjudication.resign = Some(resign_rule(flag)?),
             "maxmoves" => adjudication.max_moves = Some(flag.value()?.count(0)?).filter(|&moves| moves > 0),
+            "tb" => adjudication.tables = Some(Arc::new(Tables::new(Some(flag.value()?.text()?.into())))),
+            "tbpieces" => {
+                adjudication.table_pieces = Some(flag.value()?.count(0)?).filter(|&pieces| pieces > 0)
+            }
             "startup-ms" => self.patience.startup = flag.value()?.milliseconds()?,
             "ucinewgame-ms" => self.patience.new_game = flag.value()?.milliseconds()?,
             "ping-ms" => self.patience.ping = flag.value()?.milliseconds()?,
@@ -214,18 +221,11 @@ impl Plan {
         })
     }
 
-    /// No file may be written that is also read, or written for another purpose.
     fn check_files(&self) -> anyhow::Result<()> {
-        let identity = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
         let log = self.console.log.as_ref().map(|log| &log.output);
         let outputs = self.outputs.iter().flatten().chain(log).filter(|output| output.is_ordinary());
         let inputs = self.results.iter().chain(self.book.as_ref().map(|book| &book.file));
-        let mut taken: Vec<_> = inputs.map(|path| identity(path)).collect();
-        for path in outputs.map(|output| &output.path).chain(&self.report) {
-            ensure!(!taken.contains(&identity(path)), "{} is named for two purposes", path.display());
-            taken.push(identity(path));
-        }
-        Ok(())
+        check_apart(inputs, outputs.map(|output| &output.path).chain(&self.report))
     }
 }
 
@@ -271,7 +271,7 @@ fn book(flag: &Flag) -> anyhow::Result<BookChoice> {
     let file = flag.file_and_keys(|key, value| {
         match key {
             // The content tells the format.
-            "format" => value.one_of(&[("epd", ()), ("pgn", ()), ("pdn", ()), ("fen", ())])?,
+            "format" => value.one_of(&[("epd", ()), ("pgn", ()), ("pdn", ()), ("fen", ()), ("bin", ())])?,
             "policy" => value.one_of(&[("default", ())])?,
             "order" => book.is_random = value.one_of(&[("sequential", false), ("random", true)])?,
             "plies" => book.plies = Some(value.count(0)? as usize),

@@ -16,6 +16,7 @@ use crate::arena::{Book, Entry, Event, Generates, Journal, Openings, Pairing, Ru
 use crate::cli::game_files::{Skipped, notify};
 use crate::client::{Protocol, Supervision};
 use crate::record::{Checkers, Chess, Kind, Lines, Reader, Recordable};
+use crate::tables::Tabled;
 
 /// What shells report for a process that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
@@ -35,7 +36,7 @@ pub fn run(plan: Plan) -> anyhow::Result<ExitCode> {
     status.inspect_err(|error| console.log_error(error))
 }
 
-fn play<G: Protocol + Generates>(
+fn play<G: Protocol + Generates + Tabled>(
     plan: &Plan,
     book: Option<Book>,
     console: &mut Console,

@@ -5,11 +5,13 @@ use diarch_search::{Bound, Effort, Game, Line, Notation, Outcome, Playthrough, P
 
 pub const NO_MOVE: &str = "bestmove (none)";
 
-pub fn progress(game: &Playthrough<Position>, progress: Progress<Move>) -> String {
+pub fn progress(game: &Playthrough<Position>, progress: Progress<Move>, shows_outlook: bool) -> String {
     match progress {
         Progress::Lines(lines, effort) => {
-            let texts: Vec<_> =
-                (1..).zip(lines).map(|(rank, line)| line_info(game, rank, line, effort)).collect();
+            let texts: Vec<_> = (1..)
+                .zip(lines)
+                .map(|(rank, line)| line_info(game, rank, line, effort, shows_outlook))
+                .collect();
             texts.join("\n")
         }
         Progress::RootMove { depth, mv, number } => {
@@ -32,7 +34,13 @@ pub fn answer(game: &Playthrough<Position>, outcome: &Outcome<Move>) -> String {
     format!("bestmove {}", position.write_line(expected, Position::protocol_move).join(" ponder "))
 }
 
-fn line_info(game: &Playthrough<Position>, rank: usize, line: &Line<Move>, effort: Effort) -> String {
+fn line_info(
+    game: &Playthrough<Position>,
+    rank: usize,
+    line: &Line<Move>,
+    effort: Effort,
+    shows_outlook: bool,
+) -> String {
     let bound = match line.bound {
         Bound::Exact => "",
         Bound::Lower => " lowerbound",
@@ -40,9 +48,11 @@ fn line_info(game: &Playthrough<Position>, rank: usize, line: &Line<Move>, effor
     };
     let Line { depth, selective_depth, .. } = line;
     let (score, counts) = (score(line.score), counts(effort));
+    let [win, draw, loss] = diarch_chess::outlook(line.score);
+    let outlook = if shows_outlook { format!(" wdl {win} {draw} {loss}") } else { String::new() };
     let moves = game.position().write_line(&line.moves, Position::protocol_move).join(" ");
     format!(
-        "info depth {depth} seldepth {selective_depth} multipv {rank} score {score}{bound} {counts} pv {moves}"
+        "info depth {depth} seldepth {selective_depth} multipv {rank} score {score}{bound}{outlook} {counts} pv {moves}"
     )
 }
 

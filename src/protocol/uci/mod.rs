@@ -2,26 +2,33 @@
 
 mod go;
 mod info;
+mod lore;
 mod options;
 mod position;
+mod strength;
 
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use diarch_chess::{Move, Position};
 use diarch_nnue::Simd;
-use diarch_search::{Engine, Game, Limits, Notation, Playthrough, Rules, Signals};
+use diarch_search::{Engine, Game, Limits, Notation, Playthrough, Progress, Quarry, Rules, Signals};
 
 use self::go::Go;
+use self::lore::Lore;
 use self::options::Settings;
 use super::conversation::{Protocol, Task, Urgency, refusal, send};
 use crate::yardstick;
 
 const COMMANDS: &str = "uci isready setoption ucinewgame position go stop ponderhit quit d eval bench help";
 
+/// A book move is searched this deep, since match runners want a score with every move.
+const BOOK_DEPTH: u32 = 4;
+
 pub struct Uci {
     engine: Engine<Position>,
     settings: Settings,
+    lore: Lore,
     /// None after a broken `position`: a move for any other position would be taken for analysis.
     game: Option<Playthrough<Position>>,
 }
@@ -74,6 +81,7 @@ impl Uci {
         Ok(Self {
             engine: Engine::new()?,
             settings: Settings::default(),
+            lore: Lore::default(),
             game: Some(Playthrough::new(Position::start())),
         })
     }
@@ -142,8 +150,16 @@ impl Uci {
             signals.hold_answer(limits.infinite);
             return info::NO_MOVE.to_owned();
         };
-        let outcome =
-            self.engine.search(game, limits, signals, Some(&|progress| send(info::progress(game, progress))));
+        let shows_outlook = self.settings.shows_outlook;
+        let observer = |progress: Progress<Move>| send(info::progress(game, progress, shows_outlook));
+        let outcome = if let Some(mv) = self.lore.book_move(game.position(), limits) {
+            let limits = Limits { root_moves: Some(vec![mv]), depth: Some(BOOK_DEPTH), ..limits.clone() };
+            self.engine.search(game, &limits, signals, Some(&observer))
+        } else if let Some(moves) = limits.win_in {
+            self.engine.hunt(game, Quarry::AnyWin(moves), limits, signals, Some(&observer))
+        } else {
+            self.engine.play(self.settings.strength.level(), game, limits, signals, Some(&observer))
+        };
         info::answer(game, &outcome)
     }
 }

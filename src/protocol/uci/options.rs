@@ -5,9 +5,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use diarch_chess::Position;
-use diarch_search::{Engine, MAX_HASH_MB, MAX_THREADS, Playthrough, Rules};
+use diarch_chess::{Position, Tablebases};
+use diarch_search::{Engine, Level, MAX_HASH_MB, MAX_THREADS, Playthrough, Rules};
 
+use super::strength::{DEFAULT_RATING, RATINGS, Strength};
 use super::{Uci, split_command};
 
 const DEFAULT_OVERHEAD_MS: u64 = 10;
@@ -18,6 +19,8 @@ pub struct Settings {
     pub lines: usize,
     pub overhead: Duration,
     pub chess960: bool,
+    pub shows_outlook: bool,
+    pub strength: Strength,
     /// Empty for the shipped network.
     network_path: String,
 }
@@ -25,7 +28,14 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         let overhead = Duration::from_millis(DEFAULT_OVERHEAD_MS);
-        Self { lines: 1, overhead, chess960: false, network_path: String::new() }
+        Self {
+            lines: 1,
+            overhead,
+            chess960: false,
+            shows_outlook: false,
+            strength: Strength::default(),
+            network_path: String::new(),
+        }
     }
 }
 
@@ -42,7 +52,7 @@ enum Control {
     Button(fn(&mut Uci)),
 }
 
-const OPTIONS: [(&str, Control); 8] = [
+const OPTIONS: [(&str, Control); 16] = [
     (
         "Hash",
         Control::Spin {
@@ -69,6 +79,31 @@ const OPTIONS: [(&str, Control); 8] = [
     ("Ponder", Control::Check(|_, _| {})),
     ("UCI_Chess960", Control::Check(Uci::set_chess960)),
     ("EvalFile", Control::Text(Uci::set_network)),
+    ("SyzygyPath", Control::Text(Uci::set_syzygy_path)),
+    (
+        "SyzygyProbeLimit",
+        Control::Spin {
+            default: Tablebases::MOST_PIECES,
+            range: 0..=Tablebases::MOST_PIECES,
+            set: Uci::set_probe_limit,
+        },
+    ),
+    ("OwnBook", Control::Check(|uci, on| uci.lore.uses_book = on)),
+    ("BookFile", Control::Text(Uci::set_book)),
+    ("UCI_ShowWDL", Control::Check(|uci, on| uci.settings.shows_outlook = on)),
+    (
+        "Skill Level",
+        Control::Spin { default: Level::FULL.number(), range: 0..=Level::FULL.number(), set: Uci::set_skill },
+    ),
+    ("UCI_LimitStrength", Control::Check(|uci, on| uci.settings.strength.is_limited = on)),
+    (
+        "UCI_Elo",
+        Control::Spin {
+            default: DEFAULT_RATING,
+            range: RATINGS[0]..=RATINGS[RATINGS.len() - 1],
+            set: Uci::set_rating,
+        },
+    ),
 ];
 
 /// The `option` lines of the handshake.
@@ -133,6 +168,16 @@ impl Uci {
 
     fn set_lines(&mut self, lines: usize) -> Result<()> {
         self.settings.lines = lines;
+        Ok(())
+    }
+
+    fn set_skill(&mut self, level: usize) -> Result<()> {
+        self.settings.strength.skill = Level::new(level);
+        Ok(())
+    }
+
+    fn set_rating(&mut self, rating: usize) -> Result<()> {
+        self.settings.strength.rating = rating;
         Ok(())
     }
 

@@ -82,17 +82,23 @@ impl Databases {
 
     /// The built-in databases, and those in [`default_folder`] if it exists.
     pub fn installed() -> Self {
-        let Some(folder) = default_folder().filter(|folder| folder.exists()) else {
-            return Self::built_in();
-        };
-        Self::open(&folder).unwrap_or_else(|error| Self {
-            skipped: vec![Skipped::new(folder, &error.into())],
-            ..Self::built_in()
-        })
+        default_folder().into_iter().filter(|folder| folder.exists()).fold(Self::built_in(), Self::and_folder)
+    }
+
+    /// As [`Self::with_folder`], but a folder that cannot be read is only skipped.
+    pub fn and_folder(mut self, folder: PathBuf) -> Self {
+        if let Err(error) = self.add_folder(&folder) {
+            self.skipped.push(Skipped::new(folder, &error.into()));
+        }
+        self
     }
 
     /// Adds the tables in `folder` that this set lacks.
     pub fn with_folder(mut self, folder: &Path) -> io::Result<Self> {
+        self.add_folder(folder).map(|()| self)
+    }
+
+    fn add_folder(&mut self, folder: &Path) -> io::Result<()> {
         let mut paths =
             fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
         paths.sort();
@@ -102,7 +108,7 @@ impl Databases {
                 self.skipped.push(Skipped::new(path, &fault));
             }
         }
-        Ok(self)
+        Ok(())
     }
 
     fn add_file(&mut self, path: &Path) -> Result<(), Fault> {

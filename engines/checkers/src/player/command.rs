@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use diarch_search::{Engine, MAX_HASH_MB, MAX_THREADS, Notation, NotationError, Playthrough};
+use diarch_search::{Engine, Level, MAX_HASH_MB, MAX_THREADS, Notation, NotationError, Playthrough};
 
 use super::settings::Settings;
 use super::{Player, lock};
@@ -87,6 +87,7 @@ impl Player {
             "evalfile" => return Ok(settings.network_path().display().to_string()),
             "gametype" => GAME_TYPE,
             "hashsize" => settings.hash_mb,
+            "level" => settings.level.number(),
             "protocolversion" => PROTOCOL_VERSION,
             "searchthreads" => settings.threads,
             _ => return Err(CommandError::UnknownKey),
@@ -112,6 +113,9 @@ impl Player {
                 return Err(invalid(format!("only gametype {GAME_TYPE}, English checkers, is played")));
             }
             "hashsize" => self.change(number(1..=MAX_HASH_MB)?, |settings, size| settings.hash_mb = size)?,
+            "level" => self.change(Level::new(number(0..=Level::FULL.number())?), |settings, level| {
+                settings.level = level
+            })?,
             "searchthreads" => {
                 self.change(number(1..=MAX_THREADS)?, |settings, count| settings.threads = count)?
             }

@@ -7,8 +7,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 use std::time::Duration;
 
 use diarch_search::{
-    Bound, Effort, Ending, Engine, EngineError, Game, Limits, Line, Playthrough, Progress, Rules, Score,
-    Signals, Verdict,
+    Bound, Effort, Ending, Engine, EngineError, Game, Level, Limits, Line, Playthrough, Progress, Rules,
+    Score, Signals, Verdict,
 };
 
 pub use self::command::{CommandError, first_word, replay};
@@ -100,10 +100,10 @@ impl Player {
             return Answer { mv: None, claim: Some(Verdict::Loss) };
         }
         let mut engine = lock(&self.engine);
-        let (lines, databases) = {
+        let (lines, level, databases) = {
             let mut settings = lock(&self.settings);
             settings.apply_or_withdraw(&mut engine);
-            (if settings.all_scores { move_count } else { 1 }, settings.databases_in_use())
+            (if settings.all_scores { move_count } else { 1 }, settings.level, settings.databases_in_use())
         };
         let overhead = if limits.clock.is_some() { CLOCK_OVERHEAD } else { DEADLINE_OVERHEAD };
         let observer = |progress: Progress<Move>| {
@@ -111,11 +111,12 @@ impl Player {
                 listener(lines, effort);
             }
         };
-        let outcome = engine.search(game, &Limits { lines, overhead, ..limits }, signals, Some(&observer));
+        let outcome =
+            engine.play(level, game, &Limits { lines, overhead, ..limits }, signals, Some(&observer));
 
         // A search that scores every move is not held to the databases' choice, but the move played is.
         let mut best_moves = game.position().legal_moves();
-        let known = if lines > 1 {
+        let known = if lines > 1 && level == Level::FULL {
             Position::keep_best_moves(game, &databases, &mut best_moves)
         } else {
             outcome.verdict

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use diarch_nnue::Network;
-use diarch_search::{Engine, EngineError};
+use diarch_search::{Engine, EngineError, Level};
 
 use crate::endgame::{Databases, default_folder};
 use crate::position::Position;
@@ -14,6 +14,7 @@ pub struct Settings {
     pub hash_mb: usize,
     pub threads: usize,
     pub all_scores: bool,
+    pub level: Level,
     folder: PathBuf,
     databases: Arc<Databases>,
     databases_enabled: bool,
@@ -31,6 +32,7 @@ impl Settings {
             hash_mb: engine.hash_mb(),
             threads: engine.threads(),
             all_scores: false,
+            level: Level::FULL,
             folder: PathBuf::new(),
             databases: Arc::default(),
             databases_enabled: true,

@@ -9,6 +9,7 @@ use super::root::{RootMove, root_query};
 use super::{Depth, Search, Step};
 use crate::clock::Confidence;
 use crate::game::{Evaluator, Game, Verdict};
+use crate::limits::Purpose;
 use crate::report::{Line, Progress};
 use crate::score::{Bound, MAX_PLY, Score};
 
@@ -17,9 +18,6 @@ const MAX_DEPTH: Depth = MAX_PLY as Depth - 12;
 const SETTLED_DEPTH: Depth = 5;
 /// A timed search looks only this deep when there is no real choice, to give a score and a line.
 const COURTESY_DEPTH: Depth = 10;
-
-/// A search for a win tries every line up to this many moves.
-const EXHAUSTIVE_MOVES: u32 = 3;
 
 /// How the best line has behaved over the iterations.
 struct Trend<M> {
@@ -32,12 +30,8 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// The best lines found, best first.
     pub(super) fn deepen(&mut self) -> Vec<Line<G::Move>> {
         self.plant_root();
-        if let Some(most) = self.job.limits.win_in {
-            // Composed wins often turn on zugzwang.
+        if matches!(self.job.limits.purpose, Purpose::Mate | Purpose::Attack) {
             self.passing_from = MAX_PLY;
-            if let Some(line) = self.find_short_win(most) {
-                return vec![line];
-            }
         }
         let mut moves = self.root_moves();
         let wanted = if self.thread == 0 { self.job.limits.lines.max(1) } else { 1 }.min(moves.len());
@@ -58,25 +52,6 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             }
         }
         lines
-    }
-
-    /// Tries every line for the shortest wins, where a quiet sacrifice would not survive pruning. A
-    /// window that only a win can enter keeps this cheap.
-    fn find_short_win(&mut self, most: u32) -> Option<Line<G::Move>> {
-        let mut moves = self.root_moves();
-        if moves.is_empty() || self.job.limits.lines > 1 {
-            return None;
-        }
-        self.selective = false;
-        let found = (1..=most.min(EXHAUSTIVE_MOVES) as usize).any(|length| {
-            let (depth, alpha) = (2 * length as Depth - 1, Score::win_in(2 * length));
-            self.root_depth = depth;
-            self.search_root(&mut moves, 0, root_query(depth, alpha, Score::INFINITE)).continue_value()
-                > Some(alpha)
-        });
-        (self.selective, self.root_depth) = (self.job.limits.selective, 0);
-        self.poll();
-        found.then(|| moves.swap_remove(0).line)
     }
 
     /// Finds the move of the given rank. The window starts narrow, around its last score, and widens
@@ -141,16 +116,19 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         {
             return true;
         }
-        let decided_by_tables = job.verdict.is_some_and(|verdict| verdict != Verdict::Draw);
+        // A player still looks for the draw that gives its opponent most chances to err.
+        let decided_by_tables =
+            job.verdict.is_some_and(|verdict| verdict != Verdict::Draw || limits.purpose == Purpose::Solve);
         if decided_by_tables && limits.nodes.is_some() && self.root_depth >= COURTESY_DEPTH {
             return true;
         }
-        let no_choice = (moves.len() == 1 && limits.root_moves.is_none()) || decided_by_tables;
-        let end_in_sight =
-            score.plies_to_end().is_some_and(|plies| self.root_depth > 2 * plies as Depth + 10);
-        let enough = limits.is_timed()
+        let is_a_move = limits.purpose.is_a_move();
+        let no_choice = (is_a_move && moves.len() == 1 && limits.root_moves.is_none()) || decided_by_tables;
+        let distance = if is_a_move { score.plies_to_end() } else { score.plies_to_result() };
+        let end_in_sight = distance.is_some_and(|plies| self.root_depth > 2 * plies as Depth + 10);
+        let enough = (limits.is_timed() || !is_a_move)
             && (no_choice && self.root_depth >= COURTESY_DEPTH
-                || end_in_sight
+                || end_in_sight && job.verdict.is_none_or(|_| score.plies_to_end().is_some())
                 || job.budget.is_enough(job.signals.elapsed(), confidence, self.tuning()));
         if job.signals.is_pondering() {
             job.satisfied.store(enough, Relaxed);

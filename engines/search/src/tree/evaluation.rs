@@ -1,6 +1,6 @@
 //! A node's static score, and what can be read from it.
 
-use diarch_nnue::Cpu;
+use diarch_nnue::{Cpu, outlined};
 
 use super::Search;
 use super::node::Node;
@@ -19,7 +19,11 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         let correction = self.history.correction(&node.setting);
         // An exact search takes nothing from the table, whose short keys can collide.
         if node.raw_evaluation == NO_EVALUATION || !self.selective {
-            let raw = self.evaluator.evaluate(self.cpu, &self.positions[..=node.ply]);
+            let raw = if self.is_attack() {
+                outlined!(self.cpu, self.attack_score(node.ply))
+            } else {
+                self.evaluator.evaluate(self.cpu, &self.positions[..=node.ply])
+            };
             node.raw_evaluation = Score::from_evaluation(raw).units() as i16;
             if node.recalled.is_none() {
                 self.store_evaluation(node);
@@ -36,6 +40,13 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             node.estimate = better_known.map_or(node.evaluation, |recalled| recalled.score);
         }
         self.frame(node.ply).evaluation = Some(node.evaluation);
+    }
+
+    /// The attacker is the side to move at the root.
+    #[inline(always)]
+    fn attack_score(&self, ply: usize) -> i32 {
+        let score = self.positions[ply].attack_score(self.positions[0].side_to_move());
+        if ply.is_multiple_of(2) { score } else { -score }
     }
 
     /// An advantage that makes no progress is worth less as the draw by reversible plies comes nearer.

@@ -60,14 +60,15 @@ impl<'a, G: Game> Job<'a, G> {
             root_moves.retain(|mv| wanted.contains(mv));
         }
         // Someone who asks for several lines wants the worse moves scored too.
-        let narrows = !root_moves.is_empty() && limits.lines <= 1;
+        let uses_tables = limits.purpose.uses_tables();
+        let narrows = uses_tables && !root_moves.is_empty() && limits.lines <= 1;
         let verdict = if narrows { G::keep_best_moves(game, tables, &mut root_moves) } else { None };
         Self {
             game,
             limits,
             signals,
             table,
-            tables: verdict.is_none().then_some(tables),
+            tables: (uses_tables && verdict.is_none()).then_some(tables),
             tuning,
             budget: Budget::new(limits, &tuning),
             root_moves,
@@ -99,10 +100,9 @@ impl<'a, G: Game> Job<'a, G> {
     }
 
     fn must_end(&self) -> bool {
-        let out_of_time = |charged| self.satisfied.load(Relaxed) || self.budget.is_spent(charged);
         self.finished.load(Relaxed)
-            || self.signals.is_stopped()
-            || self.signals.charged().is_some_and(out_of_time)
+            || self.satisfied.load(Relaxed) && !self.signals.is_pondering()
+            || self.budget.must_stop(self.signals)
     }
 
     /// Calls the other threads back, and waits until the answer may be given.

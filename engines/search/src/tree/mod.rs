@@ -24,9 +24,10 @@ use diarch_nnue::{Cpu, CpuTask, OutOfMemory, Pages, Simd, outlined};
 pub use self::job::Job;
 use crate::game::{Evaluator, Game, MoveKeys};
 use crate::history::{Context, History, Setting};
+use crate::limits::Purpose;
 use crate::report::Line;
 use crate::score::{MAX_PLY, Score};
-use crate::table::Table;
+use crate::table::{ATTACK_SALT, Table};
 use crate::tuning::Tuning;
 
 /// In plies. At 0 or below, only quiescence is left.
@@ -75,7 +76,9 @@ impl Frame {
 /// What a thread keeps from one search to the next.
 pub struct Worker<G: Game, E> {
     pub evaluator: E,
+    /// The second is for the attack score. Its memory is not touched before such a search.
     history: Pages<History>,
+    has_attacked: bool,
     positions: Box<[G; MAX_PLY + 1]>,
     variations: Box<[Variation<G>; MAX_PLY + 1]>,
 }
@@ -90,11 +93,12 @@ fn boxed_array<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
 impl<G: Game, E: Evaluator<G>> Worker<G, E> {
     pub fn new(evaluator: E) -> Result<Self, OutOfMemory> {
         let (positions, variations) = (boxed_array(G::start()), boxed_array(ArrayVec::new()));
-        Ok(Self { evaluator, history: Pages::zeroed(1)?, positions, variations })
+        Ok(Self { evaluator, history: Pages::zeroed(2)?, has_attacked: false, positions, variations })
     }
 
     pub fn clear(&mut self) {
-        bytemuck::fill_zeroes(&mut self.history);
+        let used = 1 + usize::from(std::mem::take(&mut self.has_attacked));
+        bytemuck::fill_zeroes(&mut self.history[..used]);
     }
 
     pub fn evaluate(&mut self, simd: Simd, position: &G) -> Score {
@@ -132,14 +136,17 @@ impl<G: Game, E: Evaluator<G>> CpuTask for Assignment<'_, G, E> {
 
     fn run<C: Cpu>(self, cpu: C) -> Self::Output {
         let Self { worker, job, thread } = self;
+        let is_attack = job.limits.purpose == Purpose::Attack;
+        worker.has_attacked |= is_attack;
         let mut search = Search {
             cpu,
             job,
             thread,
             table: job.table,
             selective: job.limits.selective,
+            salt: if is_attack { ATTACK_SALT } else { 0 },
             evaluator: &mut worker.evaluator,
-            history: &mut worker.history[0],
+            history: &mut worker.history[usize::from(is_attack)],
             positions: &mut worker.positions,
             variations: &mut worker.variations,
             frames: [Frame::BLANK; FRAMES],
@@ -162,6 +169,8 @@ struct Search<'a, G: Game, E, C> {
     thread: usize,
     table: &'a Table,
     selective: bool,
+    /// Mixed into the table's keys. It is 0 unless the search steers by the attack score.
+    salt: u64,
     evaluator: &'a mut E,
     history: &'a mut History,
     /// The line being searched, from the root.
@@ -185,6 +194,11 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     #[inline(always)]
     fn tuning(&self) -> &Tuning {
         if cfg!(feature = "tune") { &self.job.tuning } else { const { &G::TUNING } }
+    }
+
+    #[inline(always)]
+    fn is_attack(&self) -> bool {
+        G::HAS_ATTACK_SCORE && self.salt != 0
     }
 
     #[inline(always)]
@@ -213,7 +227,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     #[inline(always)]
     fn set_up(&mut self, ply: usize, mv: G::Move) {
         let position = &self.positions[ply];
-        self.table.prefetch(self.cpu, position.likely_key_after(mv));
+        self.table.prefetch(self.cpu, position.likely_key_after(mv) ^ self.salt);
         let (keys, noisy) = (position.move_keys(mv), G::is_noisy(mv));
         let frame = self.frame(ply);
         frame.context = Context::new(keys, noisy);

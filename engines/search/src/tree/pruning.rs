@@ -128,6 +128,10 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             return false;
         }
         let (position, tuning) = (&self.positions[node.ply], self.tuning());
+        let spares_forcing = self.is_attack() && node.ply.is_multiple_of(2);
+        if spares_forcing && position.is_forcing(candidate.mv) {
+            return false;
+        }
         let depth = (node.depth - 1 - self.usual_reduction(node, candidate) / PLY).max(0);
         let margin = if candidate.noisy {
             if self.is_futile_capture(node, candidate, depth) {
@@ -137,6 +141,9 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         } else {
             let futile = self.is_futile(node, depth) && !position.is_forcing(candidate.mv);
             if futile || self.is_late(node) {
+                if spares_forcing {
+                    return true;
+                }
                 picker.skip_quiet();
             }
             if futile || candidate.history < -tuning.history_pruning_margin * node.depth {
@@ -144,7 +151,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             }
             tuning.quiet_exchange_margin * depth * depth
         };
-        !exchange_at_least(self.cpu, position, candidate.mv, -margin.max(0))
+        !self.is_attack() && !exchange_at_least(self.cpu, position, candidate.mv, -margin.max(0))
     }
 
     /// Late move pruning: after this many moves, the remaining quiet ones hardly ever help.

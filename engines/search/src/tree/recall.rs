@@ -26,7 +26,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     #[inline(always)]
     pub(super) fn probe_table<const PV: bool>(&mut self, node: &mut Node<G>) -> Step {
         let position = &self.positions[node.ply];
-        let Some(entry) = self.table.probe(position.key()) else { return Continue(()) };
+        let Some(entry) = self.table.probe(position.key() ^ self.salt) else { return Continue(()) };
         let plies_left = G::REVERSIBLE_LIMIT.saturating_sub(position.reversible_plies());
         let score = Score::from_table(entry.score, node.ply, plies_left);
         node.recalled = entry.bound().map(|bound| Recalled { score, bound, depth: entry.depth() });
@@ -89,7 +89,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     ) {
         let (packed, score) = (mv.map_or(0, G::pack), score.to_table(node.ply));
         let entry = Entry::new(packed, score, node.raw_evaluation, depth, bound, node.was_pv);
-        self.table.store(self.positions[node.ply].key(), entry);
+        self.table.store(self.positions[node.ply].key() ^ self.salt, entry);
     }
 }
 

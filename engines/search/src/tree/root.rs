@@ -36,7 +36,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         let position = self.positions[0];
         let score = Score::from_evaluation(self.evaluator.evaluate(self.cpu, &[position]));
         let table_move =
-            self.table.probe(position.key()).and_then(|entry| position.unpack(entry.packed_move));
+            self.table.probe(position.key() ^ self.salt).and_then(|entry| position.unpack(entry.packed_move));
         let (mut picker, mut moves, setting) =
             (Picker::new(table_move, true), Candidates::new(), self.setting(0));
         std::iter::from_fn(|| picker.next(self.cpu, &mut moves, &position, self.history, &setting))

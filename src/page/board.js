@@ -1,13 +1,3 @@
-// Strings among the children become text nodes, never markup.
-function fill(node, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  for (const child of children) node.append(child);
-  return node;
-}
-const html = (tag, attributes = {}, children = []) => fill(document.createElement(tag), attributes, children);
-const svg = (tag, attributes = {}, children = []) =>
-  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-
 function chessPiece(letter, x, y) {
   const isWhite = letter < "a";
   // The variation selector keeps the pawn from being drawn as an emoji.
@@ -41,7 +31,7 @@ function drawBoard(kind, cells, changed, isFlipped) {
 }
 
 // Puts a board with its moves into `container`. Returns the function that loads a game into it.
-function gameViewer(container) {
+function gameViewer(container, onStep = () => {}) {
   let game, ply = 0, isFlipped = false;
   const board = svg("svg", { viewBox: "0 0 400 400", role: "img", "aria-label": "Board" });
   const [top, bottom] = [0, 1].map(() => html("div", { class: "player" }));
@@ -65,6 +55,7 @@ function gameViewer(container) {
     comment.textContent = ply ? game.plies[ply - 1][1] : game.comment;
     [...moves.children].forEach((move, index) => move.classList.toggle("current", index === ply - 1));
     moves.scrollTop = (moves.children[ply - 1]?.offsetTop ?? 0) - moves.clientHeight / 2;
+    onStep(ply);
   }
 
   const actions = [
@@ -94,4 +85,23 @@ function gameViewer(container) {
     fill(moves, {}, [...links, html("b", {}, [" " + game.result])]);
     show(startPly);
   };
+}
+
+// Fills the element `list`. The address may end in #GAME or #GAME.PLY.
+function gameList(games, onChoice) {
+  const list = fill(element("list"), {}, games.map(({ players, result }, index) =>
+    html("option", {}, [`${index + 1}. ${result.replace("1/2-1/2", "½-½")} ${players.join(" – ")}`])));
+  const choose = (index, ply) => {
+    list.selectedIndex = Math.max(0, Math.min(index, games.length - 1));
+    onChoice(list.selectedIndex, ply);
+  };
+  list.onchange = () => choose(list.selectedIndex);
+  document.addEventListener("keydown", event => {
+    const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    if (!step || !event.target.closest(".games")) return;
+    event.preventDefault();
+    choose(list.selectedIndex + step);
+  });
+  const [game, ply] = location.hash.slice(1).split(".").map(text => parseInt(text) || 0);
+  choose(game - 1, ply);
 }

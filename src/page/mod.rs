@@ -1,13 +1,22 @@
-//! A game for the board of an HTML page. The page knows no rules: it is told which squares change.
+//! What the HTML reports share: a style, and a board that knows no rules but is told which squares change.
+//!
+//! All text reaches a page as JSON, and the scripts insert it only as text.
 
 use diarch_search::Side;
 use serde::Serialize;
 
 use crate::record::{Kind, Record, Recordable};
 
-/// Defines `gameViewer`, which shows a [`Replay`].
-pub const SCRIPT: &str = include_str!("board.js");
-pub const STYLE: &str = include_str!("board.css");
+/// Defines `gameViewer`, which shows a [`Replay`], and `gameList`, which chooses one.
+pub const SCRIPT: &str = concat!(include_str!("elements.js"), include_str!("board.js"));
+pub const STYLE: &str = concat!(include_str!("page.css"), include_str!("board.css"));
+/// Later games are not shown, or no browser would open the page.
+pub const GAMES_SHOWN: usize = 10_000;
+
+/// JSON that cannot end the script element that holds it.
+pub fn to_script(value: &impl Serialize) -> String {
+    serde_json::json!(value).to_string().replace('<', "\\u003c")
+}
 
 #[derive(Serialize)]
 pub struct Replay<'a> {

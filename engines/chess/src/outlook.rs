@@ -1,0 +1,29 @@
+//! What a score means for the result of the game. `scripts/fit_outlook.py` fits the two numbers.
+
+use diarch_search::Score;
+
+/// The score at which half of the engine's games against itself are won.
+pub(crate) const EVEN_CHANCE: i32 = 361;
+/// This much more makes the odds of a win e times better.
+const SPREAD: f64 = 130.0;
+
+/// The chances of a win, a draw and a loss for the side to move, in thousandths.
+pub fn outlook(score: Score) -> [u32; 3] {
+    let chance =
+        |units: i32| (1000.0 / (1.0 + (f64::from(EVEN_CHANCE - units) / SPREAD).exp())).round() as u32;
+    let (win, loss) = (chance(score.units()), chance(-score.units()));
+    [win, 1000 - win - loss, loss]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_score_of_one_is_an_even_chance_and_a_mate_is_certain() {
+        assert_eq!(outlook(Score::from_evaluation(EVEN_CHANCE))[0], 500);
+        assert_eq!(outlook(Score::loss_in(4)), [0, 0, 1000]);
+        let level = outlook(Score::DRAW);
+        assert!(level[0] == level[2] && level[1] > level[0]);
+    }
+}

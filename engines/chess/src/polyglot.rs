@@ -1,0 +1,89 @@
+//! Polyglot opening books: 16-byte entries, sorted by the key of their position.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use diarch_search::Rules;
+use shakmaty::zobrist::Zobrist64;
+use shakmaty::{EnPassantMode, Position as _};
+
+use crate::moves::Move;
+use crate::position::Position;
+
+const ENTRY_BYTES: u64 = 16;
+/// So many entries, spread over the file, must be in order for it to pass as a book.
+const ENTRIES_CHECKED: u64 = 200;
+
+/// A book can be larger than memory, so it is searched where it lies.
+pub struct PolyglotBook {
+    file: File,
+    entries: u64,
+}
+
+struct Entry {
+    key: u64,
+    mv: u16,
+    weight: u16,
+}
+
+impl PolyglotBook {
+    pub fn open(path: &Path) -> io::Result<Self> {
+        let refuse = |cause: &str| Err(io::Error::other(format!("it is not a whole Polyglot book: {cause}")));
+        let file = File::open(path)?;
+        let bytes = file.metadata()?.len();
+        if bytes == 0 || !bytes.is_multiple_of(ENTRY_BYTES) {
+            return refuse("its size is not that of some 16-byte entries");
+        }
+        let book = Self { file, entries: bytes / ENTRY_BYTES };
+        let sample = (0..book.entries).step_by(book.entries.div_ceil(ENTRIES_CHECKED) as usize);
+        let keys = sample.map(|index| Ok(book.entry(index)?.key)).collect::<io::Result<Vec<_>>>()?;
+        if keys.is_sorted() { Ok(book) } else { refuse("its keys are out of order") }
+    }
+
+    /// One of the book's legal moves, drawn by their weights. A weight of 0 bars a move.
+    pub fn choose(&self, position: &Position, random: &mut fastrand::Rng) -> io::Result<Option<Move>> {
+        let Some(key) = position.polyglot_key() else { return Ok(None) };
+        let (legal, mut chosen, mut total) = (position.legal_moves(), None, 0);
+        for index in self.first_with(key)?..self.entries {
+            let entry = self.entry(index)?;
+            if entry.key != key {
+                break;
+            }
+            if let Some(&mv) = legal.iter().find(|&&mv| encode(mv) == entry.mv).filter(|_| entry.weight > 0) {
+                total += u64::from(entry.weight);
+                chosen = if random.u64(..total) < entry.weight.into() { Some(mv) } else { chosen };
+            }
+        }
+        Ok(chosen)
+    }
+
+    fn first_with(&self, key: u64) -> io::Result<u64> {
+        let (mut low, mut high) = (0, self.entries);
+        while low < high {
+            let middle = low.midpoint(high);
+            (low, high) = if self.entry(middle)?.key < key { (middle + 1, high) } else { (low, middle) };
+        }
+        Ok(low)
+    }
+
+    fn entry(&self, index: u64) -> io::Result<Entry> {
+        let (mut file, mut bytes) = (&self.file, [0; ENTRY_BYTES as usize]);
+        file.seek(SeekFrom::Start(index * ENTRY_BYTES))?;
+        file.read_exact(&mut bytes)?;
+        let bits = u128::from_be_bytes(bytes);
+        Ok(Entry { key: (bits >> 64) as u64, mv: (bits >> 48) as u16, weight: (bits >> 32) as u16 })
+    }
+}
+
+/// Polyglot too has the king castle by taking its rook.
+fn encode(mv: Move) -> u16 {
+    let promotion = mv.promotion().map_or(0, |kind| kind.index());
+    (mv.to().index() | mv.from().index() << 6 | promotion << 12) as u16
+}
+
+impl Position {
+    pub fn polyglot_key(&self) -> Option<u64> {
+        Some(self.to_shakmaty()?.zobrist_hash::<Zobrist64>(EnPassantMode::PseudoLegal).0)
+    }
+}

@@ -1,0 +1,106 @@
+//! The mate mode. No one method finds most mates, so four take turns, in rounds that grow longer.
+
+use super::Inquiry;
+use crate::engine::Engine;
+use crate::game::{Evaluator, Game};
+use crate::limits::{Limits, Purpose};
+use crate::playthrough::Playthrough;
+use crate::prover::Proof;
+use crate::report::{Observer, Outcome};
+use crate::score::MAX_PLY;
+use crate::signals::Signals;
+
+const FIRST_ROUND_NODES: u64 = 4096;
+const GROWTH: u64 = 3;
+const MOST_MOVES: u32 = MAX_PLY as u32 / 2 - 1;
+
+/// What a hunt is after.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quarry {
+    /// It stops at the first win in at most so many moves.
+    AnyWin(u32),
+    /// It then looks for shorter ones, until the limits or until `average_time` has passed.
+    ShortestWin(u32),
+}
+
+impl<G: Game, E: Evaluator<G>> Engine<G, E> {
+    /// Like [`Self::search`], but better at finding forced wins, and worse at all else. A win always comes
+    /// with its whole line.
+    pub fn hunt(
+        &mut self,
+        game: &Playthrough<G>,
+        quarry: Quarry,
+        limits: &Limits<G::Move>,
+        signals: &Signals,
+        observer: Option<Observer<G::Move>>,
+    ) -> Outcome<G::Move> {
+        self.begin_search();
+        let settles_after = limits.average_time;
+        let limits = Limits { average_time: None, ..limits.clone() };
+        let mut inquiry = Inquiry::new(self, game, &limits, signals, observer);
+        let mut round = FIRST_ROUND_NODES;
+        loop {
+            // A last round that is cut short would leave out the methods that come late in it.
+            let left = inquiry.nodes_left();
+            let goes_on = inquiry.hunt_round(quarry, if left / GROWTH < round { left } else { round });
+            let is_content =
+                inquiry.forced.is_some() && settles_after.is_some_and(|time| signals.elapsed() > time);
+            if goes_on.is_none() || is_content {
+                break;
+            }
+            round = round.saturating_mul(GROWTH);
+        }
+        if inquiry.opinion.is_empty() && (inquiry.forced.is_none() || limits.lines > 1) {
+            inquiry.search_for(quarry, Purpose::Mate, FIRST_ROUND_NODES);
+        }
+        inquiry.conclude()
+    }
+}
+
+impl<G: Game, E: Evaluator<G>> Inquiry<'_, G, E> {
+    /// `None` once the hunt is over.
+    fn hunt_round(&mut self, quarry: Quarry, nodes: u64) -> Option<()> {
+        let tuning = self.engine.tuning();
+        let share = |part: i32| (nodes / 256).saturating_mul(part as u64).max(nodes.min(64));
+        self.exhaust(self.wanted_moves(quarry)?, share(tuning.hunt_exhaustive_share));
+
+        self.wanted_moves(quarry)?;
+        let gave_up = self.search_for(quarry, Purpose::Mate, share(tuning.hunt_network_share));
+        if G::HAS_ATTACK_SCORE && self.wanted_moves(quarry).is_some() {
+            self.search_for(quarry, Purpose::Attack, share(tuning.hunt_attack_share));
+        }
+
+        let last_node = self.prover.nodes().saturating_add(share(tuning.hunt_prover_share));
+        self.confirm(share(tuning.hunt_prover_share));
+        while self.prover.nodes() < last_node {
+            let (moves, known) = (self.wanted_moves(quarry)?, self.moves_to_win());
+            let proof = self.prove(self.mover(), Some(2 * moves - 1), last_node - self.prover.nodes());
+            if let Proof::Refuted { .. } = proof {
+                self.least_moves = moves + 1;
+            } else if self.moves_to_win() == known {
+                break;
+            }
+        }
+        self.wanted_moves(quarry).filter(|_| !gave_up).map(drop)
+    }
+
+    /// The most moves that a new win may take to be of interest, or none if the hunt is over.
+    fn wanted_moves(&self, quarry: Quarry) -> Option<u32> {
+        let most = match (quarry, self.moves_to_win()) {
+            (Quarry::AnyWin(most), Some(found)) if found <= most => return None,
+            (Quarry::ShortestWin(most), Some(found)) => most.min(found - 1),
+            (Quarry::AnyWin(most) | Quarry::ShortestWin(most), _) => most,
+        };
+        let is_lost = self.verdict.is_some() && self.moves_to_win().is_none();
+        Some(most.min(MOST_MOVES)).filter(|&most| most >= self.least_moves && !is_lost && !self.is_spent())
+    }
+
+    /// Whether the search gave up by a limit other than its nodes.
+    fn search_for(&mut self, quarry: Quarry, purpose: Purpose, nodes: u64) -> bool {
+        let nodes = nodes.min(self.nodes_left());
+        let win_in = if let Quarry::AnyWin(most) = quarry { Some(most) } else { None };
+        let limits = Limits { purpose, win_in, nodes: Some(nodes), infinite: false, ..self.limits.clone() };
+        let ended_early = self.search(&limits).effort.nodes < nodes;
+        ended_early && (win_in.is_some() && self.forced.is_none() || limits.depth.is_some())
+    }
+}

@@ -1,0 +1,103 @@
+//! A search for the best move, followed by an attempt to prove what it has found.
+
+use super::Inquiry;
+use crate::engine::Engine;
+use crate::game::{Evaluator, Game, Verdict};
+use crate::limits::{Limits, Purpose};
+use crate::playthrough::Playthrough;
+use crate::prover::{Claim, Proof};
+use crate::report::{Line, Observer, Outcome};
+use crate::score::{MAX_PLY, Score};
+use crate::signals::Signals;
+
+/// The prover is left at least one part in so many of the nodes and the time.
+const PROVER_PARTS: u32 = 32;
+/// Enough for most wins in two moves, whose quiet sacrifices the search would prune.
+const GLANCE_NODES: u64 = 3000;
+/// Where the search has seen a forced result, the prover gets at least this much of what is left.
+const PROOF_NODES: u64 = 200_000;
+/// Among the moves that the tables allow, a search this deep picks a natural one.
+const TABLE_LINE_DEPTH: u32 = 3;
+
+impl<G: Game, E: Evaluator<G>> Engine<G, E> {
+    /// Like [`Self::search`], but the outcome has a verdict wherever one could be proved, and a forced
+    /// result always comes with its whole line.
+    pub fn solve(
+        &mut self,
+        game: &Playthrough<G>,
+        limits: &Limits<G::Move>,
+        signals: &Signals,
+        observer: Option<Observer<G::Move>>,
+    ) -> Outcome<G::Move> {
+        self.begin_search();
+        let mut inquiry = Inquiry::new(self, game, limits, signals, observer);
+        inquiry.exhaust(3, GLANCE_NODES.min(inquiry.nodes_left() / u64::from(PROVER_PARTS)));
+        if inquiry.forced.is_none() {
+            let left = inquiry.nodes_left();
+            let outcome = inquiry.search(&Limits {
+                purpose: Purpose::Solve,
+                nodes: limits.nodes.map(|_| left - left / u64::from(PROVER_PARTS)),
+                exact_time: limits.exact_time.map(|time| time - time / PROVER_PARTS),
+                ..limits.clone()
+            });
+            match (outcome.verdict, outcome.lines.first()) {
+                (Some(verdict), _) => inquiry.follow_tables(verdict),
+                (None, Some(best)) => inquiry.test(best.score),
+                (None, None) => {}
+            }
+        }
+        inquiry.conclude()
+    }
+}
+
+impl<G: Game, E: Evaluator<G>> Inquiry<'_, G, E> {
+    /// Tries to prove what `score` suggests.
+    fn test(&mut self, score: Score) {
+        let searched = self.searched.nodes;
+        let is_forced = score.is_decisive() || self.forced.is_some();
+        let nodes = if is_forced { PROOF_NODES.max(4 * searched) } else { GLANCE_NODES.max(searched / 16) };
+        let favourite = if score > Score::DRAW { self.mover() } else { !self.mover() };
+        if self.forced.is_some() {
+            self.confirm(nodes);
+            let most = self.moves_to_win().unwrap_or(0);
+            self.exhaust(most, searched.max(GLANCE_NODES));
+        } else if self.prove(favourite, score.plies_to_end(), nodes) == (Proof::Refuted { for_good: true })
+            && self.prove(!favourite, None, nodes) == (Proof::Refuted { for_good: true })
+            && self.keeps_the_draw(nodes)
+        {
+            self.opinion[0].score = Score::DRAW;
+            self.verdict = Some(Verdict::Draw);
+        }
+    }
+
+    fn keeps_the_draw(&self, nodes: u64) -> bool {
+        let first_moves = Some(&self.opinion[0].moves[..1]);
+        let claim = Claim { winner: !self.mover(), within: None, first_moves };
+        let last_node = self.prover.nodes() + nodes.min(self.nodes_left());
+        self.prover.prove(self.game.position(), claim, last_node) == Proof::Refuted { for_good: true }
+    }
+
+    /// The tables rule only the first move of a search's line, so a win is played out move by move.
+    fn follow_tables(&mut self, verdict: Verdict) {
+        self.verdict = Some(verdict);
+        if verdict == Verdict::Draw || self.forced.is_some() {
+            return;
+        }
+        let (mut game, mut moves) = (self.game.clone(), Vec::new());
+        let mut next = Some(self.opinion[0].moves[0]);
+        while let Some(mv) = next {
+            game.play(mv);
+            moves.push(mv);
+            if game.ending().is_some() || moves.len() == MAX_PLY || self.is_spent() {
+                break;
+            }
+            let limits =
+                Limits { depth: Some(TABLE_LINE_DEPTH), nodes: Some(self.nodes_left()), ..Limits::default() };
+            let outcome = self.engine.run(&game, &limits, self.signals, None);
+            self.searched.nodes += outcome.effort.nodes;
+            next = outcome.best_move();
+        }
+        let score = if verdict == Verdict::Win { Score::table_win_in(0) } else { -Score::table_win_in(0) };
+        self.opinion[0] = Line { moves, score, ..self.opinion[0] };
+    }
+}

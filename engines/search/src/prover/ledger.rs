@@ -1,0 +1,95 @@
+//! What the prover knows of positions, within a limit on memory.
+
+use std::hash::{BuildHasherDefault, Hasher};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use dashmap::DashMap;
+
+/// As a number of plies.
+pub(super) const NEVER: u16 = u16::MAX;
+
+/// A map has empty slots, and holds its old ones too while it grows.
+const BYTES_PER_ENTRY: usize = 5 * size_of::<(u64, Entry)>() / 2;
+
+/// Estimates of the work left to prove a win, and to refute it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Costs {
+    pub proof: u32,
+    pub refutation: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Win {
+    /// At most so many, to the end of the game or to the tables.
+    pub plies: u16,
+    /// The room that it needs on the draw counter.
+    pub idle: u8,
+    /// Packed; 0 where the loser is to move or nothing is left to play.
+    pub mv: u16,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Entry {
+    pub win: Option<Win>,
+    /// No win takes fewer plies.
+    pub needs: u16,
+    /// The costs, and the horizon that they were estimated for.
+    pub open: Option<(Costs, u8)>,
+    pub visits: u32,
+}
+
+/// The keys are hashes already.
+#[derive(Default)]
+struct Unhashed(u64);
+
+impl Hasher for Unhashed {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.iter().fold(self.0, |key, &byte| key << 8 | u64::from(byte));
+    }
+
+    fn write_u64(&mut self, key: u64) {
+        self.0 = key;
+    }
+}
+
+pub(super) struct Ledger {
+    entries: DashMap<u64, Entry, BuildHasherDefault<Unhashed>>,
+    count: AtomicUsize,
+    capacity: usize,
+}
+
+impl Ledger {
+    pub fn new(megabytes: usize) -> Self {
+        let capacity = (megabytes.max(1) << 20) / BYTES_PER_ENTRY;
+        Self { entries: DashMap::default(), count: AtomicUsize::new(0), capacity }
+    }
+
+    pub fn get(&self, key: u64) -> Option<Entry> {
+        self.entries.get(&key).map(|entry| *entry)
+    }
+
+    pub fn update(&self, key: u64, change: impl FnOnce(&mut Entry)) {
+        change(&mut self.entries.entry(key).or_insert_with(|| {
+            self.count.fetch_add(1, Relaxed);
+            Entry::default()
+        }));
+    }
+
+    /// Once full, forgets what was cheapest to learn. Wins stay, since their lines are read from here,
+    /// so this fails when they take up most of the room.
+    pub fn make_room(&self) -> bool {
+        if self.count.load(Relaxed) < self.capacity {
+            return true;
+        }
+        (1..16).any(|round| {
+            self.entries.retain(|_, entry| entry.win.is_some() || entry.visits >= 1 << (2 * round));
+            self.count.store(self.entries.len(), Relaxed);
+            self.count.load(Relaxed) < self.capacity * 3 / 4
+        })
+    }
+}

@@ -1,0 +1,154 @@
+//! The state of a game between people and the engine. Its record holds all that resuming needs.
+
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result, ensure};
+use diarch_search::{Level, Playthrough, Side};
+
+use crate::adviser::{Advised, Situation};
+use crate::arena::{Clock, Finish, TimeControl, parse_seconds};
+use crate::record::{Line, Ply, Record, Tags};
+
+const ENGINE_NAME: &str = "diarch level ";
+
+pub enum Seat {
+    Person(String),
+    Engine(Level),
+}
+
+pub struct Sitting<G: Advised> {
+    pub record: Record<G>,
+    control: Option<TimeControl>,
+    /// What the side to move has used of its turn before the last break.
+    pub used: Duration,
+}
+
+impl<G: Advised> Sitting<G> {
+    pub fn new(start: G, control: Option<TimeControl>) -> Self {
+        let mut tags = Tags::default();
+        tags.push("Event", "diarch play");
+        tags.push("Date", humantime::format_rfc3339(SystemTime::now()).to_string()[..10].replace('-', "."));
+        control.inspect(|control| tags.push("TimeControl", control));
+        Self {
+            record: Record { tags, start, line: Line::default(), outcome: None },
+            control,
+            used: Duration::ZERO,
+        }
+    }
+
+    pub fn resume(record: Record<G>) -> Result<Self> {
+        ensure!(record.outcome.is_none(), "the last game in the file is over");
+        ensure!(
+            record.line.plies.iter().all(|ply| ply.mv.is_some()),
+            "a game with a null move cannot be resumed"
+        );
+        let control = record.tags.get("TimeControl").and_then(|text| text.parse().ok());
+        let used = record.tags.get("TimeUsed").map(parse_seconds).transpose().context("TimeUsed")?;
+        Ok(Self { record, control, used: used.unwrap_or_default() })
+    }
+
+    pub fn seat(&mut self, side: Side, seat: Seat) {
+        self.record.tags.set(
+            G::PLAYER_TAGS[side.index()],
+            match seat {
+                Seat::Person(name) => name,
+                Seat::Engine(level) => format!("{ENGINE_NAME}{}", level.number()),
+            },
+        );
+    }
+
+    pub fn name(&self, side: Side) -> &str {
+        self.record.tags.get(G::PLAYER_TAGS[side.index()]).unwrap_or("?")
+    }
+
+    /// None for a person.
+    pub fn level(&self, side: Side) -> Option<Level> {
+        self.name(side).strip_prefix(ENGINE_NAME)?.parse().ok().map(Level::new)
+    }
+
+    pub fn engine_side(&self) -> Option<Side> {
+        Side::BOTH.into_iter().find(|&side| self.level(side).is_some())
+    }
+
+    pub fn position(&self) -> G {
+        self.record.final_position()
+    }
+
+    pub fn game(&self) -> Playthrough<G> {
+        let moves = self.record.line.plies.iter().filter_map(|ply| ply.mv).collect();
+        Situation { start: self.record.start, moves }.game()
+    }
+
+    /// As it stood when the turn began.
+    pub fn clock(&self, side: Side) -> Option<Clock> {
+        let mut clock = Clock::new(self.control?, Some(Duration::ZERO));
+        for (_, ply) in self.record.plies().filter(|(position, _)| position.side_to_move() == side) {
+            clock.charge(Duration::ZERO);
+            clock.left = ply.comments.iter().find_map(|comment| read_clock(comment)).unwrap_or(clock.left);
+        }
+        Some(clock)
+    }
+
+    /// What the side to move has left.
+    pub fn time_left(&self) -> Option<Duration> {
+        Some(self.clock(self.position().side_to_move())?.left.saturating_sub(self.used))
+    }
+
+    pub fn play(&mut self, mv: G::Move) {
+        let mut ply = Ply::new(Some(mv));
+        if let Some(mut clock) = self.clock(self.position().side_to_move()) {
+            clock.charge(self.used);
+            let (seconds, tenths) = (clock.left.as_secs(), clock.left.subsec_millis() / 100);
+            ply.comments.push(format!(
+                "[%clk {}:{:02}:{:02}.{tenths}]",
+                seconds / 3600,
+                seconds / 60 % 60,
+                seconds % 60
+            ));
+        }
+        self.record.line.plies.push(ply);
+        self.used = Duration::ZERO;
+    }
+
+    /// Goes back to the last turn of a person's, clocks and all. False if there was none.
+    pub fn undo(&mut self) -> bool {
+        let by_person =
+            self.record.plies().map(|(position, _)| self.level(position.side_to_move()).is_none());
+        let Some(last) = by_person.collect::<Vec<_>>().into_iter().rposition(|is_person| is_person) else {
+            return false;
+        };
+        self.record.line.plies.truncate(last);
+        self.used = Duration::ZERO;
+        true
+    }
+
+    /// Ends the game by something that happens to `side`, and says how.
+    pub fn finish(&mut self, finish: Finish, side: Side) -> String {
+        let outcome = finish.outcome(side, &self.position());
+        let (reason, termination) = match finish {
+            Finish::Resignation => (format!("{} resigns", G::PLAYER_TAGS[side.index()]), "normal"),
+            Finish::Agreement => ("Draw by agreement".to_owned(), "normal"),
+            _ => (finish.sentence::<G>(side, outcome), finish.termination()),
+        };
+        self.record.outcome = Some(outcome);
+        self.record.tags.set("Termination", termination);
+        let line = &mut self.record.line;
+        line.plies.last_mut().map_or(&mut line.comments, |ply| &mut ply.comments).push(reason.clone());
+        format!("{reason}: {outcome}")
+    }
+
+    pub fn to_save(&self) -> Record<G> {
+        let mut record = self.record.clone();
+        record.tags.remove("TimeUsed");
+        if self.control.is_some() && record.outcome.is_none() {
+            record.tags.push("TimeUsed", format!("{:.1}", self.used.as_secs_f64()));
+        }
+        record
+    }
+}
+
+fn read_clock(comment: &str) -> Option<Duration> {
+    let (time, _) = comment.split_once("[%clk ")?.1.split_once(']')?;
+    let add_part = |seconds: f64, part: &str| Some(60.0 * seconds + part.trim().parse::<f64>().ok()?);
+    Duration::try_from_secs_f64(time.split(':').try_fold(0.0, add_part)?.min(1e7)).ok()
+}

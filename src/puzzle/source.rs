@@ -1,0 +1,184 @@
+//! Recognises what a user has given, and reads its puzzles one at a time.
+
+use std::path::{Path, PathBuf};
+
+use super::lichess::Columns;
+use super::{AnyPuzzle, suite};
+use crate::record::{Checkers, Chess, Flaw, Kind, Lines, RawGame, Reader};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Input {
+    /// A FEN, perhaps with EPD operations.
+    Position(String),
+    /// `-` is standard input.
+    File(PathBuf),
+}
+
+impl Input {
+    /// Sorts the words of a command line, on which a FEN that was not quoted arrives in pieces.
+    pub fn of_words(words: &[String]) -> Vec<Self> {
+        let mut inputs = Vec::new();
+        for word in words {
+            let is_file = Path::new(word).is_file();
+            match inputs.last_mut() {
+                Some(Self::Position(fen)) if !is_file && continues_fen(fen, word) => {
+                    *fen += &format!(" {word}")
+                }
+                _ if !is_file && starts_fen(word) => inputs.push(Self::Position(word.clone())),
+                _ => inputs.push(Self::File(word.into())),
+            }
+        }
+        inputs
+    }
+}
+
+fn starts_fen(word: &str) -> bool {
+    let board = word.split_whitespace().next().unwrap_or_default();
+    let is_board = board.contains('/') && !board.starts_with('/') && !board.contains('.');
+    let is_mistyped =
+        board.matches('/').count() < 5 && !word.contains(' ') && board.contains(char::is_alphabetic);
+    is_board && !is_mistyped || Kind::of_fen(word) == Some(Kind::Checkers)
+}
+
+fn continues_fen(fen: &str, word: &str) -> bool {
+    let is_all = |allowed: &str| word.chars().all(|c| allowed.contains(c));
+    match fen.split_whitespace().count() {
+        _ if fen.contains(':') => false,
+        1 => is_all("wbWB"),
+        2 => is_all("-KQkqABCDEFGHabcdefgh"),
+        3 => is_all("-abcdefgh36"),
+        4 | 5 => is_all("0123456789"),
+        _ => false,
+    }
+}
+
+/// Yields each puzzle of an input, or what is wrong with it.
+pub struct Puzzles {
+    source: Source,
+    /// Until something has been yielded, the complaint that nothing was.
+    emptiness: Option<Flaw>,
+}
+
+enum Source {
+    Rows(Rows),
+    Games(Box<Reader>),
+}
+
+struct Rows {
+    lines: Lines,
+    game: Option<Kind>,
+    /// None in EPD.
+    columns: Option<Columns>,
+    /// Until a header or a position has come, other text is taken for a title.
+    has_begun: bool,
+}
+
+impl Puzzles {
+    pub fn open(input: &Input, game: Option<Kind>) -> anyhow::Result<Self> {
+        let (mut lines, has_begun) = match input {
+            Input::Position(text) => {
+                (Lines::new("position", std::io::Cursor::new(text.replace('\n', " ")))?, true)
+            }
+            Input::File(path) => (Lines::open(path)?, false),
+        };
+        let emptiness = Some(lines.flaw(1, "no puzzle was found in this file"));
+        let has_tags = lines.find_ahead(|line| {
+            let is_tag = line.trim_start().starts_with('[') && line.contains('"');
+            (is_tag || has_position(line)).then_some(is_tag)
+        });
+        let source = match has_tags {
+            Some(true) => Source::Games(Box::new(Reader::new(lines, game))),
+            _ => Source::Rows(Rows { lines, game, columns: None, has_begun }),
+        };
+        Ok(Self { source, emptiness })
+    }
+}
+
+fn has_position(line: &str) -> bool {
+    let is_board = |word: &str| word.matches('/').count() >= 5 && !word.contains(['.', ':']);
+    line.split([' ', ',', ';', '\t', '|']).any(is_board) || Kind::of_fen(line) == Some(Kind::Checkers)
+}
+
+impl Iterator for Puzzles {
+    type Item = Result<AnyPuzzle, Flaw>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let next = match &mut self.source {
+            Source::Rows(rows) => rows.next(),
+            Source::Games(games) => games.next().map(|game| from_game(game?)),
+        };
+        next.or(self.emptiness.take().map(Err))
+    }
+}
+
+fn from_game(game: RawGame) -> Result<AnyPuzzle, Flaw> {
+    let place = game.flaw("");
+    let id = default_id(&place.file, place.line);
+    let puzzle = match game.kind {
+        Kind::Chess => suite::from_record(&game.replay::<Chess>()?, id).map(Into::into),
+        Kind::Checkers => suite::from_record(&game.replay::<Checkers>()?, id).map(Into::into),
+    };
+    puzzle.map_err(|cause| Flaw { cause, ..place })
+}
+
+fn default_id(file: &str, line: usize) -> String {
+    format!("{}:{line}", Path::new(file).file_name().unwrap_or_default().display())
+}
+
+impl Rows {
+    fn next(&mut self) -> Option<Result<AnyPuzzle, Flaw>> {
+        loop {
+            let (number, line) = match self.lines.next()? {
+                Ok(line) => line,
+                Err(flaw) => return Some(Err(flaw)),
+            };
+            if let Some(puzzle) = self.read(number, line.trim()) {
+                return Some(puzzle.map_err(|cause| self.lines.flaw(number, cause)));
+            }
+        }
+    }
+
+    /// `None` for a line that is not meant as a puzzle.
+    fn read(&mut self, number: usize, line: &str) -> Option<Result<AnyPuzzle, String>> {
+        let is_remark = ["#", "%", "//"].iter().any(|mark| line.starts_with(mark));
+        if let Some(columns) = Columns::of_header(line.trim_start_matches('#')) {
+            (self.columns, self.has_begun) = (Some(columns), true);
+            return None;
+        }
+        let is_title =
+            !self.has_begun && !has_position(line) && (Kind::of_fen(line).is_none() || line.contains("//"));
+        if is_remark || is_title || !line.contains(char::is_alphanumeric) {
+            return None;
+        }
+        self.has_begun = true;
+        self.columns = self.columns.or_else(|| Columns::of_row(line));
+        let id = default_id(self.lines.name(), number);
+        Some(match (self.columns, self.game.or(Kind::of_fen(line))) {
+            (Some(columns), _) => columns.read(line, id).map(Into::into),
+            (None, Some(Kind::Checkers)) => suite::from_epd::<Checkers>(line, id).map(Into::into),
+            (None, _) => suite::from_epd::<Chess>(line, id).map(Into::into),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unquoted_fen_is_put_together_and_its_dashes_are_not_standard_input() {
+        let words = "k7/8/8/8/8/8/8/K6R w - - 0 1 - a/b.epd W:W5:B9 sets/hard".split(' ').map(str::to_owned);
+        let (position, file) =
+            (|text: &str| Input::Position(text.into()), |text: &str| Input::File(text.into()));
+        assert_eq!(
+            Input::of_words(&words.collect::<Vec<_>>()),
+            [
+                position("k7/8/8/8/8/8/8/K6R w - - 0 1"),
+                file("-"),
+                file("a/b.epd"),
+                position("W:W5:B9"),
+                file("sets/hard")
+            ]
+        );
+    }
+}
