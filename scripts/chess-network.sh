@@ -16,5 +16,5 @@ fit random --out student-0.nnue --width 128 --batch 4096 --samples 12000000
 data --out games-1 --network student-0.nnue --nodes 25 --chunks 5 --seed 100
 fit random games-1 --out student-1.nnue --width 128 --batch 4096 --samples 30000000
 
-data --out games-2 --network student-1.nnue --nodes 20 --chunks 175 --seed 1000
-fit games-1 games-2 --out network.nnue --width 512 --buckets 4 --rate 0.002 --samples 520000000
+data --out games-2 --network student-1.nnue --nodes 20 --chunks 200 --seed 1000
+fit games-2 --out network.nnue --width 512 --buckets 4 --rate 0.002 --samples 520000000
