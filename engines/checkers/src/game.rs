@@ -58,20 +58,30 @@ impl Game for Position {
 
     const TUNING: Tuning = Tuning {
         fade_plies: 240,
-        razor_base: 30_000,
-        reverse_futility_base: 150,
-        shallow_cut_depth: 4,
+        correction_weight: 50,
+        razor_base: 1500,
+        reverse_futility_base: 80,
+        reverse_futility_margin: 130,
+        shallow_cut_depth: 10,
+        shallow_cut_margin: 45,
         probcut_depth: 255,
         late_move_base: 8,
-        futility_base: 300,
+        futility_base: 200,
+        history_pruning_margin: 60_000,
+        singular_depth: 5,
         single_reply_extension: 1,
-        reduction_base: 500,
-        reduction_cut_node: 1000,
+        reduction_base: 200,
+        reduction_noisy: 500,
+        reduction_history: 1300,
+        reduction_cut_node: 1400,
         reduction_not_improving: 300,
+        reduction_forcing: 600,
+        reduction_correction: 3,
+        evaluation_bonus: 5,
         ..Tuning::DEFAULT
     };
-    /// About a man.
-    const UNIT: i32 = 1000;
+    /// About a man in the middle game.
+    const UNIT: i32 = 650;
     const NETWORK: &'static [u8] = include_bytes!("../network.nnue");
 
     /// A capture is due, or the game is lost.
