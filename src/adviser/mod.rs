@@ -123,7 +123,7 @@ impl Advised for Chess {
 }
 
 impl Advised for Checkers {
-    const SCALE: Scale = Scale { win: 70, draw: 60, steepness: 0.015 };
+    const SCALE: Scale = Scale { win: 70, draw: 60, steepness: 0.012 };
 
     fn panel(panels: &mut Panels) -> &mut Panel<Self> {
         &mut panels.checkers

@@ -48,7 +48,7 @@ fn a_cutechess_command_line_runs() {
 #[test]
 fn what_is_lacking_or_wrong_is_named() {
     for (flags, message) in [
-        ("-tb /tables", "-tb: this flag is not supported"),
+        ("-tbignore50", "-tbignore50: this flag is not supported"),
         ("-engine ponder", "'ponder' is not supported"),
         ("-each proto=xboard", "'xboard' is not supported"),
         ("-tournament knockout", "'knockout' is not supported"),

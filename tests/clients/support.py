@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -18,3 +19,9 @@ def data(name):
     if not path.exists():
         pytest.skip(f"DIARCH_DATA does not hold {name}")
     return path.resolve()
+
+
+def run(*arguments, **options):
+    """What diarch prints, if it succeeds."""
+    command = [DIARCH, *map(str, arguments)]
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True, **options).stdout

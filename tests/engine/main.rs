@@ -2,7 +2,9 @@
 
 mod commands;
 mod minimax;
+mod prover;
 mod support;
 mod training;
 mod uci_input;
+mod uci_options;
 mod uci_search;

@@ -10,15 +10,15 @@ use crate::piece::Kind;
 use crate::position::Position;
 
 /// For each square that the king can step to.
-const FLIGHT: i32 = 60;
+const FLIGHT: i32 = 130;
 /// For each attack on the king's square or one beside it.
-const PRESSURE: i32 = 16;
+const PRESSURE: i32 = 10;
 /// For each step between the king and an attacking piece.
-const DISTANCE: i32 = 6;
+const DISTANCE: i32 = 4;
 /// For each move of the defender's other pieces, any of which might spoil a mate.
-const FREEDOM: i32 = 8;
+const FREEDOM: i32 = 10;
 /// Material counts this many 256ths of its usual worth.
-const MATERIAL: i32 = 24;
+const MATERIAL: i32 = 8;
 
 impl Position {
     /// For `attacker`, whoever is to move.

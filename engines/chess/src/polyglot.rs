@@ -8,6 +8,7 @@ use diarch_search::Rules;
 use shakmaty::zobrist::Zobrist64;
 use shakmaty::{EnPassantMode, Position as _};
 
+use crate::bitboard::Square;
 use crate::moves::Move;
 use crate::position::Position;
 
@@ -50,7 +51,8 @@ impl PolyglotBook {
             if entry.key != key {
                 break;
             }
-            if let Some(&mv) = legal.iter().find(|&&mv| encode(mv) == entry.mv).filter(|_| entry.weight > 0) {
+            if let Some(&mv) = legal.iter().find(|&&mv| is_written(mv, entry.mv)).filter(|_| entry.weight > 0)
+            {
                 total += u64::from(entry.weight);
                 chosen = if random.u64(..total) < entry.weight.into() { Some(mv) } else { chosen };
             }
@@ -76,10 +78,11 @@ impl PolyglotBook {
     }
 }
 
-/// Polyglot too has the king castle by taking its rook.
-fn encode(mv: Move) -> u16 {
+/// Polyglot too has the king castle by taking its rook, but some books give where the king lands.
+fn is_written(mv: Move, bits: u16) -> bool {
     let promotion = mv.promotion().map_or(0, |kind| kind.index());
-    (mv.to().index() | mv.from().index() << 6 | promotion << 12) as u16
+    let goes_to = |to: Square| to.index() | mv.from().index() << 6 | promotion << 12 == bits.into();
+    goes_to(mv.to()) || mv.is_castle() && goes_to(mv.castling_destinations().0)
 }
 
 impl Position {

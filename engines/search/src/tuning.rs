@@ -144,13 +144,13 @@ tunables! {
     evaluation_bonus = 7 in 0..=24, step 1;
 
     /// Mate mode: the share of each round for trying every line.
-    hunt_exhaustive_share = 24 in 0..=256, step 8;
+    hunt_exhaustive_share = 16 in 0..=256, step 8;
     /// Mate mode: for the search with the network.
-    hunt_network_share = 56 in 0..=256, step 8;
+    hunt_network_share = 32 in 0..=256, step 8;
     /// Mate mode: for the search by the attack score.
-    hunt_attack_share = 112 in 0..=256, step 8;
+    hunt_attack_share = 128 in 0..=256, step 8;
     /// Mate mode: for the prover with no limit on length.
-    hunt_prover_share = 64 in 0..=256, step 8;
+    hunt_prover_share = 80 in 0..=256, step 8;
 
     /// Time: the clock is spread over this many moves.
     time_horizon = 21 in 8..=60, step 2;

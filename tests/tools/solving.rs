@@ -1,0 +1,74 @@
+//! What `solve` finds out.
+
+use serde_json::json;
+
+use crate::Folder;
+
+const MORPHY: &str = "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1";
+const POSITIONS: &str = "\
+r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -
+B:W21-32:B1-12
+8/5pk1/6p1/R6p/P6P/r5P1/5PK1/8 w - -
+rn3rk1/pbppq1pp/1p2pb2/4N2Q/3PN3/3B4/PPP2PPP/R3K2R w KQ -
+W:W13,19,21,22,26-28,30,32:B1,3,5-7,10,11,14,20
+";
+
+fn solve(arguments: &str) -> crate::Run {
+    Folder::with("f", POSITIONS).run(&format!("solve {arguments}"))
+}
+
+#[test]
+fn a_file_at_a_node_limit_gives_one_result_whatever_the_threads() {
+    for mode in ["", " --mate 9"] {
+        let [one, three] =
+            [1, 3].map(|threads| solve(&format!("f --nodes 9000 --json --threads {threads}{mode}")));
+        assert_eq!((one.rows().len(), one.rows()), (5, three.rows()));
+        assert!(one.rows().iter().all(|row| row["nodes"].as_u64() <= Some(9001) && row["move"].is_string()));
+    }
+}
+
+#[test]
+fn only_a_certain_result_is_called_proven() {
+    for (position, verdict, proven) in [
+        ("4k3/pppp4/8/8/8/8/PPPP4/3QK3 w", "win", false),
+        ("7k/8/5K2/8/8/8/8/6R1 b", "loss", true),
+        ("8/8/8/8/8/2k5/p7/K5n1 w", "draw", true),
+        ("7k/5Q2/6K1/8/8/8/8/8 b", "draw", true),
+        ("7k/6Q1/6K1/8/8/8/8/8 b", "loss", true),
+        ("8/8/8/3k4/8/8/8/KQ6 w - - 99 80", "draw", true),
+    ] {
+        let row = &solve(&format!("{position} --nodes 20000 --json")).rows()[0];
+        assert_eq!((&row["verdict"], &row["proven"]), (&json!(verdict), &json!(proven)), "{position}");
+        assert_ne!(row["cp"].is_null(), row["mate"].is_null());
+    }
+}
+
+#[test]
+fn a_composition_shows_its_key_its_tries_and_its_defences() {
+    let phrases =
+        ["a mate in 2 is the shortest", "1. Ra6!  zugzwang", "1... bxa6 2. b7#", "1. Ra5? but 1... a6!"];
+    solve(&format!("{MORPHY} --prove")).says(0, &phrases);
+    solve(&format!("{MORPHY} --prove --mate 1")).says(0, &["there is no mate in 1 or fewer"]);
+    solve("7k/8/8/8/8/8/8/KRR5 w --prove").says(0, &["cooked", "1. Rb7!  threat: 2. Rc8#"]);
+    solve("6k1/8/5K2/8/8/8/8/RR6 w --prove --mate 2").says(0, &["dual: "]);
+    let proof = &solve(&format!("{MORPHY} --prove --nodes 5 --json")).rows()[0]["proof"];
+    assert_eq!((&proof["shortest"], &proof["complete"]), (&json!(null), &json!(false)));
+}
+
+#[test]
+fn a_second_winning_move_fails_the_check() {
+    solve(&format!("{MORPHY} --mate 2 --unique")).says(0, &["no second winning move"]);
+    solve("7k/8/8/8/8/8/8/KRR5 w --mate 2 --unique").says(1, &["at move 1, R", "also wins (wins in 2)"]);
+}
+
+#[test]
+fn other_engines_take_the_same_test_side_by_side() {
+    let run = solve("--engine name=inside --engine cmd=DIARCH name=outside f --depth 5 --json");
+    assert_eq!(run.column("engine"), json!(["inside", "outside"].repeat(5)));
+    assert!(
+        run.rows()
+            .iter()
+            .all(|row| row["line"][0].is_string() && row["cp"].is_number() || row["mate"].is_number())
+    );
+    solve("f --engine cmd=./missing").says(2, &["cannot start missing"]);
+}
