@@ -6,10 +6,12 @@ import json
 import subprocess
 from pathlib import Path
 
-# This holds back only level 20, and Stockfish.
+# This holds back only level 20.
 NODES = 150_000
+# A weakened Stockfish chooses its move at a low depth, whatever it searches after that.
+STOCKFISH_NODES = 30_000
 # Each level with the rating that Stockfish is set to.
-ANCHORS = [(6, 1350), (9, 1700), (12, 2100), (15, 2500)]
+ANCHORS = [(6, 1350), (9, 1900), (12, 2400)]
 
 
 def level(arguments: argparse.Namespace, number: int) -> list[str]:
@@ -42,7 +44,7 @@ def main() -> None:
     if arguments.stockfish:
         for number, rating in ANCHORS:
             stockfish = ["-engine", f"cmd={arguments.stockfish}", f"name=Stockfish {rating}"]
-            limited = ["option.UCI_LimitStrength=true", f"option.UCI_Elo={rating}"]
+            limited = ["option.UCI_LimitStrength=true", f"option.UCI_Elo={rating}", f"nodes={STOCKFISH_NODES}"]
             play(arguments, level(arguments, number) + stockfish + limited)
     else:
         for number in arguments.levels:

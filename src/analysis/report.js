@@ -27,7 +27,7 @@ function showGame(index, ply) {
   const game = games[index];
   element("graph").replaceChildren(graph(game));
   element("players").replaceChildren(table(
-    ["Player", "Accuracy", "Inaccuracies", "Mistakes", "Blunders"],
+    ["Player", "Accuracy", "?!", "?", "??"],
     game.players.map(({ accuracy, marks }, side) =>
       [game.replay.players[side], accuracy == null ? "–" : accuracy.toFixed(1) + "%", ...marks])));
   load(game.replay, ply);

@@ -45,6 +45,7 @@ fn a_file_as_people_save_it_gives_the_clean_result() {
     let variants = [
         ROWS.into(),
         clean.replace('\n', "\0\r\n").into_bytes(),
+        clean.replace('-', "–").into_bytes(),
         clean.replace(',', ";").into_bytes(),
         utf16(&format!("\u{feff}{}", clean.replace(',', "\t"))),
         clean.chars().map(|c| c as u8).collect(),

@@ -9,7 +9,8 @@ use crate::position::Position;
 
 impl Notation for Position {
     fn from_fen(text: &str) -> Result<Self, NotationError> {
-        fen::parse(text).map_err(|cause| NotationError(format!("bad FEN: {cause}")))
+        fen::parse(&text.replace(['–', '—', '−'], "-"))
+            .map_err(|cause| NotationError(format!("bad FEN: {cause}")))
     }
 
     fn fen(&self) -> String {

@@ -17,7 +17,8 @@ impl Position {
     /// not known, it means Chess960 if every right has its rook, and is otherwise a careless FEN.
     /// Rights given as file letters always hold.
     pub fn from_fen_of_variant(fen: &str, chess960: Option<bool>) -> Result<Self, NotationError> {
-        Self::read_fields(fen, chess960).map_err(NotationError)
+        // Word processors and web pages turn hyphens into dashes.
+        Self::read_fields(&fen.replace(['–', '—', '−'], "-"), chess960).map_err(NotationError)
     }
 
     fn read_fields(fen: &str, chess960: Option<bool>) -> Result<Self, String> {

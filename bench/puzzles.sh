@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# The puzzle files of a data folder at their usual limits, beside any other chess engines.
+set -euo pipefail
+(($# >= 3)) || { echo "usage: $0 DIARCH DATA lichess|wac|checkers [ENGINE...]" >&2; exit 2; }
+
+engines=(--engine name=diarch)
+for engine in "${@:4}"; do engines+=(--engine cmd="$engine"); done
+case $3 in
+lichess) exec "$1" solve "$2"/chess/puzzles/*.csv --nodes 100000 "${engines[@]}" ;;
+wac) exec "$1" solve "$2"/chess/suites/wacnew.epd --nodes 1000000 "${engines[@]}" ;;
+# The 6-piece databases are to be installed.
+checkers) exec "$1" solve "$2"/checkers/problems/*.pdn --nodes 5000000 ;;
+*) echo "there is no set '$3'" >&2 && exit 2 ;;
+esac
