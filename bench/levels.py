@@ -44,7 +44,11 @@ def main() -> None:
     if arguments.stockfish:
         for number, rating in ANCHORS:
             stockfish = ["-engine", f"cmd={arguments.stockfish}", f"name=Stockfish {rating}"]
-            limited = ["option.UCI_LimitStrength=true", f"option.UCI_Elo={rating}", f"nodes={STOCKFISH_NODES}"]
+            limited = [
+                "option.UCI_LimitStrength=true",
+                f"option.UCI_Elo={rating}",
+                f"nodes={STOCKFISH_NODES}",
+            ]
             play(arguments, level(arguments, number) + stockfish + limited)
     else:
         for number in arguments.levels:

@@ -2,10 +2,10 @@
 
 use diarch_search::Level;
 
-/// The rating of each level below full strength. `docs/levels.md` says how they were measured.
+/// The rating of each level below full strength. `docs/levels.md` says how rough they are.
 pub const RATINGS: [usize; Level::FULL.number()] = [
-    400, 500, 600, 700, 800, 900, 1000, 1100, 1200, 1300, 1400, 1500, 1600, 1700, 1800, 1900, 2000, 2100,
-    2200, 2300,
+    400, 600, 800, 1000, 1150, 1300, 1450, 1500, 1570, 1620, 1690, 1750, 1820, 1950, 2090, 2230, 2370, 2510,
+    2650, 2800,
 ];
 pub const DEFAULT_RATING: usize = 1500;
 
