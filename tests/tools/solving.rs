@@ -44,6 +44,13 @@ fn only_a_certain_result_is_called_proven() {
 }
 
 #[test]
+fn a_mate_that_starts_with_a_sacrifice_is_found_without_the_mate_mode() {
+    let fen = POSITIONS.lines().nth(3).unwrap();
+    let row = &solve(&format!("{fen} --nodes 150000 --threads 1 --json")).rows()[0];
+    assert_eq!((&row["move"], &row["proven"]), (&json!("h5h7"), &json!(true)));
+}
+
+#[test]
 fn a_composition_shows_its_key_its_tries_and_its_defences() {
     let phrases =
         ["a mate in 2 is the shortest", "1. Ra6!  zugzwang", "1... bxa6 2. b7#", "1. Ra5? but 1... a6!"];

@@ -14,6 +14,9 @@ use crate::signals::Signals;
 const PROVER_PARTS: u32 = 32;
 /// Enough for most wins in two moves, whose quiet sacrifices the search would prune.
 const GLANCE_NODES: u64 = 3000;
+/// One part in so many goes to the attack score first, or so many nodes if only the depth is limited.
+const ATTACK_PARTS: u32 = 8;
+const ATTACK_NODES: u64 = 50_000;
 /// Where the search has seen a forced result, the prover gets at least this much of what is left.
 const PROOF_NODES: u64 = 200_000;
 /// Among the moves that the tables allow, a search this deep picks a natural one.
@@ -33,6 +36,9 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
         let mut inquiry = Inquiry::new(self, game, limits, signals, observer);
         inquiry.exhaust(3, GLANCE_NODES.min(inquiry.nodes_left() / u64::from(PROVER_PARTS)));
         if inquiry.forced.is_none() {
+            if G::HAS_ATTACK_SCORE {
+                inquiry.try_attack();
+            }
             let left = inquiry.nodes_left();
             let outcome = inquiry.search(&Limits {
                 purpose: Purpose::Solve,
@@ -51,6 +57,18 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
 }
 
 impl<G: Game, E: Evaluator<G>> Inquiry<'_, G, E> {
+    /// A short turn for the two best methods of the mate mode, since the network misses most composed mates.
+    fn try_attack(&mut self) {
+        let exact_time = self.limits.exact_time.map(|time| time / ATTACK_PARTS);
+        let nodes = self.limits.nodes.map(|nodes| nodes / u64::from(ATTACK_PARTS));
+        let nodes = nodes.or(exact_time.is_none().then_some(ATTACK_NODES));
+        let spent =
+            self.search(&Limits { purpose: Purpose::Attack, nodes, exact_time, ..self.limits.clone() });
+        if self.forced.is_none() {
+            self.prove(self.mover(), Some(MAX_PLY as u32), spent.effort.nodes / 4);
+        }
+    }
+
     /// Tries to prove what `score` suggests.
     fn test(&mut self, score: Score) {
         let searched = self.searched.nodes;
