@@ -26,7 +26,7 @@ fn a_lichess_line_is_played_through_and_any_mate_counts() {
     let wrong_at_move_two = "b,4r1k1/6pp/8/3Q2N1/8/8/6PP/7K b - - 0 1,g8h8 g5f7 h8g8 d5d4";
     Folder::with("f", wrong_at_move_two)
         .run("solve f --nodes 50000")
-        .says(0, &["0/1", "b: move 2: Nh6+ instead of Qd4"]);
+        .says(0, &["wrong: move 2: Nh6+ instead of Qd4"]);
 }
 
 /// Two frames of one raw block each, behind a skippable one.
