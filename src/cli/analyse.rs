@@ -10,7 +10,7 @@ use diarch_search::Side;
 use indicatif::ProgressBar;
 
 use super::advice::Advice;
-use super::game_files::{Skipped, notify};
+use super::game_files::{Skipped, games_in, notify};
 use super::output::{OutputFile, check_apart, print};
 use super::progress;
 use crate::adviser::{Advised, Adviser, Opinion, Panels, Situation, Terms};
@@ -18,7 +18,7 @@ use crate::analysis::{Mark, Report, Review};
 use crate::client::Launch;
 use crate::in_order::in_order;
 use crate::puzzle::Format;
-use crate::record::{Checkers, Chess, Flaw, Kind, Lines, RawGame, Reader, Spelling};
+use crate::record::{Checkers, Chess, Flaw, Kind, Lines, RawGame, Spelling};
 
 const USUAL_TIME: Duration = Duration::from_millis(250);
 
@@ -130,11 +130,7 @@ fn games(
     kind: Option<Kind>,
 ) -> Result<impl Iterator<Item = Result<RawGame, Flaw>> + use<>> {
     let opened = files.iter().map(|file| Lines::open(file)).collect::<Result<Vec<_>>>()?;
-    Ok(opened.into_iter().flat_map(move |lines| {
-        let nothing = lines.flaw(1, "no game was found in this file");
-        let mut games = Reader::new(lines, kind);
-        [games.next().unwrap_or(Err(nothing))].into_iter().chain(games)
-    }))
+    Ok(opened.into_iter().flat_map(move |lines| games_in(lines, kind)))
 }
 
 impl Assignment<'_> {

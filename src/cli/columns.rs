@@ -1,13 +1,14 @@
 //! Plain-text tables.
 
+use super::output::tame;
+
 /// Lines up the rows: the first column to the left, the others to the right.
 pub fn align(rows: &[Vec<String>]) -> String {
     let width = |column: usize| rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max();
     let widths: Vec<_> = (0..).map_while(width).collect();
     let line = |row: &Vec<String>| {
         let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
-            // Names come from files, and must not drive the terminal.
-            let cell = cell.replace(char::is_control, " ");
+            let cell = tame(cell);
             if column == 0 { format!("{cell:<width$}") } else { format!("  {cell:>width$}") }
         });
         cells.collect::<String>().trim_end().to_owned() + "\n"

@@ -5,12 +5,20 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use super::BAD_INPUT;
-use crate::record::{Checkers, Chess, Flaw, Kind, Lines, Reader, Record, Recordable};
+use super::output::tame;
+use crate::record::{Checkers, Chess, Flaw, Kind, Lines, RawGame, Reader, Record, Recordable};
 
 /// Does something with each game, be it chess or checkers.
 pub trait Visitor {
     /// False if the game does not count, for want of a result or of players.
     fn visit<G: Recordable>(&mut self, record: &Record<G>) -> anyhow::Result<bool>;
+}
+
+/// Each game of a file, or what is wrong with it. A file with none is a flaw too.
+pub fn games_in(lines: Lines, presumed: Option<Kind>) -> impl Iterator<Item = Result<RawGame, Flaw>> {
+    let nothing = lines.flaw(1, "no game was found in this file");
+    let mut games = Reader::new(lines, presumed);
+    [games.next().unwrap_or(Err(nothing))].into_iter().chain(games)
 }
 
 /// What was passed over while reading.
@@ -33,10 +41,7 @@ impl Skipped {
         presumed: Option<Kind>,
         visitor: &mut impl Visitor,
     ) -> anyhow::Result<()> {
-        let lines = Lines::open(path)?;
-        let mut nothing_found = Some(lines.flaw(1, "no game was found in this file"));
-        for game in Reader::new(lines, presumed) {
-            nothing_found = None;
+        for game in games_in(Lines::open(path)?, presumed) {
             let visited = game.and_then(|game| match game.kind {
                 Kind::Chess => game.replay::<Chess>().map(|record| visitor.visit(&record)),
                 Kind::Checkers => game.replay::<Checkers>().map(|record| visitor.visit(&record)),
@@ -46,7 +51,6 @@ impl Skipped {
                 Err(flaw) => self.complain(&flaw),
             }
         }
-        nothing_found.iter().for_each(|flaw| self.complain(flaw));
         Ok(())
     }
 
@@ -65,7 +69,7 @@ impl Skipped {
 
 /// A line on standard error. Unlike `eprintln!`, it does not panic when nobody is reading.
 pub fn notify(line: &str) {
-    let _ = writeln!(std::io::stderr(), "{}", line.replace(char::is_control, " "));
+    let _ = writeln!(std::io::stderr(), "{}", tame(line));
 }
 
 /// Writes to standard output. A reader that has left, as `head` does, is no error.

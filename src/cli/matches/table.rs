@@ -2,6 +2,7 @@
 
 use crate::arena::{PlayerResult, Results, Standings};
 use crate::cli::columns::{align, headings};
+use crate::cli::output::tame;
 
 /// The first player's results, or the leader's in a tournament.
 pub fn live_line(standings: &Standings) -> String {
@@ -39,7 +40,7 @@ pub fn final_report(standings: &Standings, is_cutechess: bool) -> String {
     }
     let mut lines = Vec::new();
     if let [first, second] = &results.players[..] {
-        lines.push(format!("Results of {} vs {}:", first.name, second.name).replace(char::is_control, " "));
+        lines.push(tame(&format!("Results of {} vs {}:", first.name, second.name)));
         lines.extend(duel(first));
         if is_cutechess {
             let elo = with_margin(first.estimate.elo, first.estimate.elo_margin, 1);
