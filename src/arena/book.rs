@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::iter::Peekable;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use diarch_chess::PolyglotBook;
@@ -30,6 +30,10 @@ impl<G: Recordable> Opening<G> {
             start: record.start,
             moves: record.line.plies.iter().map_while(|ply| ply.mv).take(plies).collect(),
         }
+    }
+
+    pub fn end(&self) -> G {
+        self.moves.iter().fold(self.start, |position, &mv| position.after(mv))
     }
 
     fn is_over(&self) -> bool {
@@ -86,27 +90,44 @@ impl Book {
     }
 
     /// Reads as far as `needed` openings take. Broken ones are given to `complain` and left out.
-    pub fn read<G: Generates>(
+    pub fn read<G: Recordable>(
+        self,
+        needed: u64,
+        chess960: bool,
+        complain: impl FnMut(Flaw),
+    ) -> anyhow::Result<Openings<G>> {
+        let BookChoice { is_random, skipped, .. } = self.choice;
+        let mut list = self.list::<G>(needed, chess960, complain)?;
+        // An engine is set to one variant for the whole match.
+        if chess960 || list.iter().any(|opening| opening.start.is_chess960()) {
+            list.iter_mut().for_each(|opening| opening.start = opening.start.in_chess960());
+        }
+        Ok(Openings::Listed { list, is_random, skipped })
+    }
+
+    fn list<G: Recordable>(
         self,
         needed: u64,
         chess960: bool,
         mut complain: impl FnMut(Flaw),
-    ) -> anyhow::Result<Openings<G>> {
+    ) -> anyhow::Result<Vec<Opening<G>>> {
         let Self { kind, choice, source } = self;
         let file = choice.file.display();
         ensure!(kind.is_none_or(|kind| kind == G::KIND), "{file} does not hold openings of {}", G::NAME);
         let needed = usize::try_from(needed).unwrap_or(usize::MAX).saturating_add(choice.skipped);
         let wanted = if choice.is_random { usize::MAX } else { needed.max(IDENTIFYING_OPENINGS) };
         let openings = source.openings::<G>(choice.plies.unwrap_or(usize::MAX), chess960);
-        let mut list: Vec<_> =
+        let list: Vec<_> =
             openings.filter_map(|opening| opening.map_err(&mut complain).ok()).take(wanted).collect();
         ensure!(!list.is_empty(), "{file} has no opening that can be played");
-        // An engine is set to one variant for the whole match.
-        if chess960 || list.iter().any(|opening| opening.start.is_chess960()) {
-            list.iter_mut().for_each(|opening| opening.start = opening.start.in_chess960());
-        }
-        Ok(Openings::Listed { list, is_random: choice.is_random, skipped: choice.skipped })
+        Ok(list)
     }
+}
+
+/// Where each opening of a book ends. Broken ones are given to `complain` and left out.
+pub fn book_positions<G: Recordable>(file: &Path, complain: impl FnMut(Flaw)) -> anyhow::Result<Vec<G>> {
+    let book = Book::open(BookChoice { file: file.to_owned(), ..BookChoice::default() }, Some(G::KIND))?;
+    Ok(book.list::<G>(u64::MAX, false, complain)?.iter().map(Opening::end).collect())
 }
 
 /// The different lines that walks by the book's weights come to. The same book always gives the same ones.

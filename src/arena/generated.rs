@@ -93,8 +93,7 @@ mod tests {
     fn ends<G: Generates>(chess960: bool, count: u64) -> Vec<G> {
         let mut openings = G::generated(chess960);
         openings.arrange(1);
-        let end = |Opening { start, moves }: Opening<G>| moves.iter().fold(start, |at, &mv| at.after(mv));
-        (0..count).map(|number| end(openings.get(number))).collect()
+        (0..count).map(|number| openings.get(number).end()).collect()
     }
 
     fn distinct(positions: &[impl Rules]) -> usize {

@@ -27,7 +27,7 @@ mod summary;
 pub use adjudication::{DrawRule, ResignRule};
 pub use affinity::{parse_cpus, share_cpus};
 pub use annotation::Detail;
-pub use book::{Book, BookChoice, Openings};
+pub use book::{Book, BookChoice, Openings, book_positions};
 pub use clock::{Clock, TimeControl, parse_seconds};
 pub use finish::Finish;
 pub use generated::Generates;

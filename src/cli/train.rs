@@ -16,9 +16,10 @@ use diarch_nnue::{Geometry, Inputs, Shape};
 use diarch_search::Engine;
 
 use super::{Threads, progress};
-use crate::record::Kind;
+use crate::arena::book_positions;
+use crate::record::{Kind, Recordable};
 use crate::train::fit::{News, Plan, Start};
-use crate::train::{Curriculum, Dataset, Generator, Labels, SelfPlay, Teacher};
+use crate::train::{Curriculum, Dataset, Generator, Labels, SelfPlay, Teacher, load_teacher};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -47,6 +48,9 @@ pub struct DataOptions {
     /// Label chess positions with this file of Stockfish 15.1's network, instead of by self-play
     #[arg(long, value_name = "FILE")]
     teacher: Option<PathBuf>,
+    /// Start three games in four from this book's openings: EPD, PGN, PDN or Polyglot. It can be repeated
+    #[arg(long, value_name = "FILE")]
+    openings: Vec<PathBuf>,
     /// Play with this network instead of the shipped one
     #[arg(long, value_name = "FILE")]
     network: Option<PathBuf>,
@@ -122,7 +126,7 @@ impl DataOptions {
         match (self.game, &self.teacher, &self.endgame) {
             (Kind::Chess, _, Some(_)) => bail!("--endgame is for checkers"),
             (Kind::Chess, Some(teacher), None) => {
-                self.generate::<Chess>(&Teacher::load(teacher)?, Default::default(), 100)
+                self.generate::<Chess>(&Teacher(Arc::new(load_teacher(teacher)?)), Default::default(), 100)
             }
             (Kind::Chess, None, None) => self.generate::<Chess>(&SelfPlay, Default::default(), 1000),
             (Kind::Checkers, Some(_), _) => bail!("--teacher is for chess"),
@@ -136,7 +140,7 @@ impl DataOptions {
         }
     }
 
-    fn generate<G: Curriculum>(
+    fn generate<G: Curriculum + Recordable>(
         &self,
         labels: &impl Labels<G>,
         tables: G::Tables,
@@ -146,7 +150,11 @@ impl DataOptions {
         let network = (!self.random).then(|| Engine::<G>::load_network(&path)).transpose();
         let network = network.with_context(|| path.display().to_string())?;
         let (nodes, samples_per_chunk) = (self.nodes.unwrap_or(usual_nodes), self.chunk_size as usize);
-        let generator = Generator { network, tables: Arc::new(tables), nodes, samples_per_chunk };
+        let mut book = Vec::new();
+        for file in &self.openings {
+            book.extend(book_positions::<G>(file, |flaw| eprintln!("warning: {flaw}"))?);
+        }
+        let generator = Generator { network, tables: Arc::new(tables), book, nodes, samples_per_chunk };
         std::fs::create_dir_all(&self.out).with_context(|| self.out.display().to_string())?;
 
         let bar = progress::bar(self.chunks.into());

@@ -13,7 +13,12 @@ pub trait Curriculum: Game + Notation {
     const PIECE_VALUES: &'static [i32];
 
     /// A start for a game, varied enough that no two games are alike.
-    fn opening(random: &mut Rng) -> Self;
+    fn random_opening(random: &mut Rng) -> Self;
+
+    /// This opening, or now and then one with fewer pieces, in a game whose play seldom reaches them.
+    fn at_times_thinned(self, _random: &mut Rng) -> Self {
+        self
+    }
 
     fn material(&self) -> i32 {
         let sign = |piece: u8| if usize::from(piece % 2) == self.mover() { 1 } else { -1 };
@@ -42,22 +47,24 @@ pub trait Curriculum: Game + Notation {
 impl Curriculum for Chess {
     const PIECE_VALUES: &'static [i32] = &[250, 800, 850, 1300, 2500, 0];
 
-    /// Weak play rarely reaches an ending, so some games start with pairs of like pieces taken off.
-    fn opening(random: &mut Rng) -> Self {
+    fn random_opening(random: &mut Rng) -> Self {
         let shuffled = random.u32(..8) == 0;
         let start =
             if shuffled { Self::shuffled_start(true, |rank| random.shuffle(rank)) } else { Self::start() };
-        let opened = start.after_random_moves(random.usize(2..=9), random);
-        if random.u32(..5) >= 2 {
-            return opened;
+        start.after_random_moves(random.usize(2..=9), random)
+    }
+
+    fn at_times_thinned(self, random: &mut Rng) -> Self {
+        if random.u32(..5) != 0 {
+            return self;
         }
-        let developed = opened.after_random_moves(random.usize(4..30), random);
-        (0..8).find_map(|_| thinned(&developed, random.usize(4..=22), random)).unwrap_or(opened)
+        let developed = self.after_random_moves(random.usize(2..16), random);
+        (0..8).find_map(|_| thinned(&developed, random.usize(6..=24), random)).unwrap_or(self)
     }
 }
 
 /// `position` with about `men` left, unless that uncovers a check on the side that has just moved.
-fn thinned(position: &Chess, men: usize, random: &mut Rng) -> Option<Chess> {
+pub fn thinned(position: &Chess, men: usize, random: &mut Rng) -> Option<Chess> {
     const KINGS: u8 = 10;
     let mut pieces: Vec<_> = Sample::new(position, 0).pieces().collect();
     random.shuffle(&mut pieces);
@@ -84,7 +91,7 @@ impl Curriculum for Checkers {
     const PIECE_VALUES: &'static [i32] = &[600, 800];
 
     /// As in ballots: random plies from the start, at times with a man less on each side.
-    fn opening(random: &mut Rng) -> Self {
+    fn random_opening(random: &mut Rng) -> Self {
         let start = Self::start();
         let missing = u32::from(random.u32(..4) == 0);
         let black = start.pieces(Side::First) & !(missing << random.u32(..12));

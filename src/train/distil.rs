@@ -4,22 +4,32 @@
 //! search evaluates. That covers what a search meets, odd positions included, and many games matter
 //! more than many positions.
 
+use std::sync::Arc;
+
 use anyhow::Result;
-use diarch_chess::Position;
-use diarch_nnue::{Cpu, NetworkEvaluator, Simd};
-use diarch_search::{Engine, Evaluator, Limits, MAX_PLY, Playthrough, Signals};
+use diarch_chess::{Move, Position};
+use diarch_nnue::{Cpu, CpuTask, Inputs, Network, NetworkEvaluator, Simd};
+use diarch_search::{Engine, Evaluator, Limits, MAX_PLY, Playthrough, Rules, Signals};
 use fastrand::Rng;
 
-use super::curriculum::Curriculum;
+use super::curriculum::thinned;
 use super::generate::{Generator, Labels, random_game};
 use super::sample::Sample;
-use super::teacher::Teacher;
 
 /// About this many positions are kept from each move's search.
-const KEPT_PER_MOVE: u64 = 5;
-/// A game ends after so many plies with a score beyond about three and a half pawns.
-const DECIDED: (i32, u32) = (1300, 6);
-const MAX_PLIES: usize = 220;
+const KEPT_PER_MOVE: u64 = 6;
+/// Beyond this score a position teaches little, and only one in so many is kept.
+const LOPSIDED: (i32, u64) = (1100, 3);
+/// A game ends after so many plies with a score beyond about three pawns.
+const DECIDED: (i32, u32) = (1100, 4);
+/// Or after this many reversible plies, or this many searches.
+const IDLE_PLIES: u32 = 20;
+const MAX_SEARCHES: usize = 260;
+/// A move is taken back if its mover's score then falls by this much, to below the second figure.
+const BLUNDER: (i32, i32) = (250, -300);
+const MAX_TAKEBACKS: usize = 16;
+
+pub struct Teacher(pub Arc<Network>);
 
 /// An evaluator that keeps some of the positions that it is asked about.
 struct Eavesdropper {
@@ -32,17 +42,32 @@ struct Eavesdropper {
 impl Evaluator<Position> for Eavesdropper {
     #[inline(always)]
     fn evaluate<C: Cpu>(&mut self, cpu: C, line: &[Position]) -> i32 {
-        if self.random.u64(..self.one_in) == 0 {
+        let score = Evaluator::evaluate(&mut self.student, cpu, line);
+        let rarity = if score.abs() > LOPSIDED.0 { LOPSIDED.1 } else { 1 };
+        if line.len() > 1 && self.random.u64(..self.one_in * rarity) == 0 {
             self.kept.extend(line.last().filter(|position| !position.in_check()));
         }
-        Evaluator::evaluate(&mut self.student, cpu, line)
+        score
+    }
+}
+
+struct Labelling<'a>(&'a mut NetworkEvaluator<Position>, Vec<Position>, &'a mut Vec<Sample>);
+
+impl CpuTask for Labelling<'_> {
+    type Output = ();
+
+    fn run<C: Cpu>(self, cpu: C) {
+        let Self(teacher, positions, samples) = self;
+        for position in positions {
+            samples.push(Sample::new(&position, Evaluator::evaluate(teacher, cpu, &[position])));
+        }
     }
 }
 
 impl Labels<Position> for Teacher {
     fn player(&self, generator: &Generator<Position>) -> Result<impl FnMut(&mut Rng, &mut Vec<Sample>)> {
         let simd = Simd::chosen()?;
-        let mut labeller = self.labeller()?;
+        let mut teacher = NetworkEvaluator::new(self.0.clone(), 1)?;
         let mut student = None;
         if let Some(network) = &generator.network {
             let evaluator = NetworkEvaluator::new(network.clone(), MAX_PLY + 1)?;
@@ -51,31 +76,78 @@ impl Labels<Position> for Teacher {
                 Eavesdropper { student: evaluator, random: Rng::with_seed(0), one_in, kept: Vec::new() };
             student = Some(Engine::on_this_thread(eavesdropper, 1)?);
         }
-        let limits = Limits { soft_nodes: Some(generator.nodes), ..Limits::default() };
         Ok(move |random: &mut Rng, samples: &mut Vec<Sample>| {
+            let start = generator.opening(random);
             let positions = match &mut student {
-                Some(engine) => student_game(engine, &limits, random),
-                None => random_game(random),
+                Some(engine) => {
+                    let level = student_game(engine, start, generator.nodes, random);
+                    if let Some(ending) = level.and_then(|level| ending_of(&level, random)) {
+                        student_game(engine, ending, generator.nodes, random);
+                    }
+                    std::mem::take(&mut engine.evaluator().kept)
+                }
+                None => random_game(start, random),
             };
-            labeller.label(simd, &positions, samples);
+            simd.run(Labelling(&mut teacher, positions, samples));
         })
     }
 }
 
+/// A position of a game, with the move that was chosen there and what its mover expected.
+struct Turn {
+    game: Playthrough<Position>,
+    mv: Move,
+    score: i32,
+}
+
+/// So short a search blunders all the time. Taking blunders back keeps games level for as long as
+/// good players' are. Gives the last level position.
 fn student_game(
     engine: &mut Engine<Position, Eavesdropper>,
-    limits: &Limits<diarch_chess::Move>,
+    start: Position,
+    nodes: u64,
     random: &mut Rng,
-) -> Vec<Position> {
-    let mut game = Playthrough::new(Position::opening(random));
-    let mut decided_for = 0;
-    for _ in 0..MAX_PLIES {
-        if game.ending().is_some() || decided_for >= DECIDED.1 {
+) -> Option<Position> {
+    let mut limits = Limits { soft_nodes: Some(nodes), ..Limits::default() };
+    let (mut game, mut turns) = (Playthrough::new(start), Vec::new());
+    let (mut takebacks, mut decided_for) = (random.usize(..=MAX_TAKEBACKS), 0);
+    for _ in 0..MAX_SEARCHES {
+        if game.ending().is_some()
+            || decided_for >= DECIDED.1
+            || game.position().reversible_plies() > IDLE_PLIES
+        {
             break;
         }
-        let best = &engine.search(&game, limits, &Signals::start(), None).lines[0];
-        decided_for = if best.score.units().abs() > DECIDED.0 { decided_for + 1 } else { 0 };
-        game.play(best.moves[0]);
+        let best = &engine.search(&game, &limits, &Signals::start(), None).lines[0];
+        let (mv, score) = (best.moves[0], best.score.units());
+        let is_second_try = limits.root_moves.take().is_some();
+        if let Some(ply) = find_blunder(&turns, score).filter(|_| takebacks > 0 && !is_second_try) {
+            turns.truncate(ply + 1);
+            let blunder = turns.swap_remove(ply);
+            game = blunder.game;
+            let others = game.position().legal_moves().into_iter().filter(|&mv| mv != blunder.mv);
+            limits.root_moves = Some(others.collect());
+            takebacks -= 1;
+            continue;
+        }
+        decided_for = if score.abs() > DECIDED.0 { decided_for + 1 } else { 0 };
+        turns.push(Turn { game: game.clone(), mv, score });
+        game.play(mv);
     }
-    std::mem::take(&mut engine.evaluator().kept)
+    turns.iter().rfind(|turn| turn.score.abs() < -BLUNDER.1).map(|turn| *turn.game.position())
+}
+
+/// Few of the student's games get as far as an ending, so each has a sequel with fewer pieces.
+fn ending_of(position: &Position, random: &mut Rng) -> Option<Position> {
+    let men = random.choice(5..position.occupied().count_ones() as usize * 2 / 3 + 2)?;
+    thinned(position, men, random)
+}
+
+/// The last turn with a choice, among the latest few, whose move `score` now shows up.
+fn find_blunder(turns: &[Turn], score: i32) -> Option<usize> {
+    (turns.len().saturating_sub(4)..turns.len()).rev().find(|&ply| {
+        let now = if (turns.len() - ply).is_multiple_of(2) { score } else { -score };
+        let turn = &turns[ply];
+        now < BLUNDER.1 && turn.score - now > BLUNDER.0 && turn.game.position().count_moves() > 1
+    })
 }

@@ -25,6 +25,8 @@ pub struct Generator<G: Curriculum> {
     /// Plays the games. Without one, moves are random, which is how a first network is made.
     pub network: Option<Arc<Network>>,
     pub tables: Arc<G::Tables>,
+    /// Positions from which most games start, if there are any.
+    pub book: Vec<G>,
     /// No iteration of a move's search starts after this many nodes.
     pub nodes: u64,
     pub samples_per_chunk: usize,
@@ -33,6 +35,15 @@ pub struct Generator<G: Curriculum> {
 impl<G: Curriculum> Generator<G> {
     pub fn chunk_path(folder: &Path, seed: u64) -> PathBuf {
         folder.join(format!("{}-{seed:06}.{EXTENSION}", G::NAME))
+    }
+
+    pub fn opening(&self, random: &mut Rng) -> G {
+        let from_book = random.choice(&self.book).filter(|_| random.u32(..4) != 0);
+        let opened = match from_book {
+            Some(position) => position.after_random_moves(random.usize(..=2), random),
+            None => G::random_opening(random),
+        };
+        opened.at_times_thinned(random)
     }
 
     pub fn write_chunk(&self, labels: &impl Labels<G>, folder: &Path, seed: u64) -> Result<()> {
@@ -53,9 +64,9 @@ impl<G: Curriculum> Generator<G> {
 }
 
 /// The calm positions of a game of random moves.
-pub fn random_game<G: Curriculum>(random: &mut Rng) -> Vec<G> {
+pub fn random_game<G: Curriculum>(start: G, random: &mut Rng) -> Vec<G> {
     const MAX_PLIES: usize = 80;
-    let mut game = Playthrough::new(G::opening(random));
+    let mut game = Playthrough::new(start);
     let mut positions = Vec::new();
     while positions.len() < MAX_PLIES && game.ending().is_none() {
         positions.push(*game.position());

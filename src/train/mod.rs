@@ -11,9 +11,10 @@ mod teacher;
 
 pub use curriculum::Curriculum;
 pub use dataset::Dataset;
+pub use distil::Teacher;
 pub use generate::{Generator, Labels};
 pub use self_play::SelfPlay;
-pub use teacher::Teacher;
+pub use teacher::{is_teacher, load_teacher};
 
 use std::io::{self, Write};
 use std::path::Path;

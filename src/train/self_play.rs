@@ -34,10 +34,12 @@ impl<G: Curriculum> Labels<G> for SelfPlay {
             let limits = Limits { soft_nodes: Some(generator.nodes), ..Limits::default() };
             player = Some(Player { engine, limits });
         }
-        Ok(move |random: &mut Rng, samples: &mut Vec<Sample>| match &mut player {
-            Some(player) => player.play(random, samples),
-            None => {
-                samples.extend(random_game::<G>(random).iter().map(|calm| Sample::new(calm, calm.material())))
+        Ok(move |random: &mut Rng, samples: &mut Vec<Sample>| {
+            let start = generator.opening(random);
+            match &mut player {
+                Some(player) => player.play(start, random, samples),
+                None => samples
+                    .extend(random_game(start, random).iter().map(|calm| Sample::new(calm, calm.material()))),
             }
         })
     }
@@ -83,8 +85,8 @@ struct Player<G: Curriculum> {
 }
 
 impl<G: Curriculum> Player<G> {
-    fn play(&mut self, random: &mut Rng, samples: &mut Vec<Sample>) {
-        let mut game = Playthrough::new(G::opening(random));
+    fn play(&mut self, start: G, random: &mut Rng, samples: &mut Vec<Sample>) {
+        let mut game = Playthrough::new(start);
         let plays_on = random.u32(..PLAYED_OUT_SHARE) == 0;
         let mut plies = Vec::new();
         let (mut drawn_for, mut decided_for) = (0, 0);

@@ -51,15 +51,15 @@ impl<P: Inputs> NetworkEvaluator<P> {
     #[inline(always)]
     pub fn evaluate<C: Cpu>(&mut self, cpu: C, line: &[P]) -> i32 {
         let ply = line.len() - 1;
-        for side in 0..2 {
-            self.update(cpu, line, side);
+        let position = &line[ply];
+        let sides = [position.mover(), position.mover() ^ 1];
+        let views = [self.view(position, sides[0]), self.view(position, sides[1])];
+        for (side, view) in sides.into_iter().zip(views) {
+            self.update(cpu, line, side, view);
         }
-        let (network, position) = (&*self.network, &line[ply]);
-        let tiles = network.tiles();
+        let tiles = self.network.tiles();
         let of_side = |side: usize| &self.sums[(2 * ply + side) * tiles..][..tiles];
-        let sums = [of_side(position.mover()), of_side(position.mover() ^ 1)];
-        let head = network.shape.head(&P::GEOMETRY, position.occupied().count_ones() as usize);
-        network.score(cpu, sums, head, &mut self.scratch)
+        self.network.score(cpu, position, views, [of_side(sides[0]), of_side(sides[1])], &mut self.scratch)
     }
 
     #[inline(always)]
@@ -69,9 +69,8 @@ impl<P: Inputs> NetworkEvaluator<P> {
 
     /// Goes back to the nearest ply with usable sums, and works forward from there.
     #[inline(always)]
-    fn update<C: Cpu>(&mut self, cpu: C, line: &[P], side: usize) {
+    fn update<C: Cpu>(&mut self, cpu: C, line: &[P], side: usize, view: View) {
         let last = line.len() - 1;
-        let view = self.view(&line[last], side);
         let mut ply = last;
         while self.fingerprints[ply][side] != line[ply].fingerprint() {
             if ply == 0 || self.view(&line[ply - 1], side) != view {

@@ -6,7 +6,9 @@ use bytemuck::{must_cast, must_cast_slice};
 
 use crate::accumulator::Tile;
 use crate::cpu::Cpu;
+use crate::inputs::{Inputs, View};
 use crate::network::{Head, MAX_WIDTH, NARROW, Network, WIDE};
+use crate::{outlined, teacher};
 
 /// A first-layer sum of this much stands for 1, and is where sums are clamped.
 pub const SUM_ONE: i16 = 510;
@@ -36,7 +38,7 @@ static SET_BITS: [[u16; 8]; 256] = {
 #[repr(C, align(64))]
 pub struct Scratch {
     products: [[u32; 16]; MAX_WIDTH / 64],
-    active: ActiveGroups,
+    pub active: ActiveGroups,
 }
 
 /// Room for the places of the groups that are not zero, and for writing eight past the last.
@@ -86,21 +88,31 @@ pub fn sparse_product<C: Cpu>(
 }
 
 impl Network {
-    /// The score for the side whose sums come first.
+    /// The score for the side to move, whose view and sums come first.
     #[inline(always)]
-    pub(crate) fn score<C: Cpu>(
+    pub(crate) fn score<P: Inputs, C: Cpu>(
         &self,
         cpu: C,
+        position: &P,
+        views: [View; 2],
         sums: [&[Tile]; 2],
-        head: usize,
         scratch: &mut Scratch,
     ) -> i32 {
-        let products = &mut scratch.products[..2 * self.tiles()];
-        let (ours, theirs) = products.split_at_mut(self.tiles());
-        multiply_pairs(cpu, sums[0], ours);
-        multiply_pairs(cpu, sums[1], theirs);
+        let head = self.shape.head(&P::GEOMETRY, position.occupied().count_ones() as usize);
         let weights = &self.narrow_weights[head * (self.shape.width / 4)..];
-        let narrow = sparse_product(cpu, products, weights, &mut scratch.active);
+        let tiles = self.tiles();
+        if let Some(teacher) = &self.teacher {
+            return outlined!(cpu, {
+                teacher::multiply_pairs(sums[0], &mut scratch.products);
+                teacher::multiply_pairs(sums[1], &mut scratch.products[tiles..]);
+                let narrow =
+                    sparse_product(cpu, &scratch.products[..2 * tiles], weights, &mut scratch.active);
+                teacher.heads[head].score(cpu, narrow, teacher.linear_balance(position, views, head), scratch)
+            });
+        }
+        multiply_pairs(cpu, sums[0], &mut scratch.products);
+        multiply_pairs(cpu, sums[1], &mut scratch.products[tiles..]);
+        let narrow = sparse_product(cpu, &scratch.products[..2 * tiles], weights, &mut scratch.active);
         (self.heads[head].logit(cpu, narrow) * SCORE_PER_LOGIT) as i32
     }
 }

@@ -10,12 +10,14 @@ mod inputs;
 mod layers;
 mod memory;
 mod network;
+mod teacher;
 
-pub use accumulator::{FeatureList, TILE, Tile, accumulate, accumulate_in_place, sum_rows};
+pub use accumulator::{FeatureList, TILE, Tile, sum_rows};
 pub use cpu::{Cpu, CpuTask, Simd, SimdError};
 pub use evaluator::NetworkEvaluator;
 pub use file::NetworkError;
-pub use inputs::{Geometry, Inputs, View, changed_features};
-pub use layers::{ACTIVE_ONE, ActiveGroups, GroupWeights, SCORE_PER_LOGIT, SUM_ONE, sparse_product};
+pub use inputs::{Geometry, Inputs, View};
+pub use layers::{ACTIVE_ONE, GroupWeights, SCORE_PER_LOGIT, SUM_ONE};
 pub use memory::{OutOfMemory, Pages};
 pub use network::{Head, MAX_WIDTH, NARROW, Network, Shape, WIDE};
+pub use teacher::{TeacherHead, TeacherHeads};

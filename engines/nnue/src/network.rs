@@ -11,6 +11,7 @@ use crate::file::NetworkError;
 use crate::inputs::Geometry;
 use crate::layers::GroupWeights;
 use crate::memory::Pages;
+use crate::teacher::TeacherHeads;
 
 /// The outputs of the narrow layer. Each goes on twice: clamped, and squared.
 pub const NARROW: usize = 16;
@@ -81,6 +82,8 @@ pub struct Network {
     /// For each head, the narrow layer's weights for the mover's products and then the other side's.
     pub narrow_weights: Pages<GroupWeights>,
     pub heads: Pages<Head>,
+    /// In a teacher's network these stand in for `heads`. No file of ours holds them.
+    pub teacher: Option<TeacherHeads>,
 }
 
 impl Network {
@@ -91,6 +94,7 @@ impl Network {
             rows: Pages::zeroed((shape.features() + 1) * shape.width / TILE)?,
             narrow_weights: Pages::zeroed(shape.heads * shape.width / 4)?,
             heads: Pages::zeroed(shape.heads)?,
+            teacher: None,
         })
     }
 

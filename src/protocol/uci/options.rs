@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -10,6 +11,7 @@ use diarch_search::{Engine, Level, MAX_HASH_MB, MAX_THREADS, Playthrough, Rules}
 
 use super::strength::{DEFAULT_RATING, RATINGS, Strength};
 use super::{Uci, split_command};
+use crate::train::{is_teacher, load_teacher};
 
 const DEFAULT_OVERHEAD_MS: u64 = 10;
 const EMPTY: &str = "<empty>";
@@ -199,7 +201,12 @@ impl Uci {
         if path == self.settings.network_path {
             return Ok(());
         }
-        let network = Engine::<Position>::load_network(Path::new(path)).context(path.to_owned())?;
+        let file = Path::new(path);
+        let network = if is_teacher(file) {
+            Arc::new(load_teacher(file)?)
+        } else {
+            Engine::<Position>::load_network(file).context(path.to_owned())?
+        };
         self.engine.set_network(&network)?;
         self.settings.network_path = path.to_owned();
         Ok(())

@@ -16,7 +16,8 @@ use crate::train::sample::{Sample, sigmoid};
 
 fn material_lesson(games: usize) -> (Vec<Position>, Vec<Sample>) {
     let mut random = Rng::with_seed(11);
-    let positions: Vec<Position> = (0..games).flat_map(|_| random_game(&mut random)).collect();
+    let positions: Vec<Position> =
+        (0..games).flat_map(|_| random_game(Position::random_opening(&mut random), &mut random)).collect();
     let samples = positions.iter().map(|position| Sample::new(position, position.material())).collect();
     (positions, samples)
 }
