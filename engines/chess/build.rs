@@ -1,4 +1,5 @@
 //! Finds magic multipliers and fills the sliding-attack table, so that start-up costs nothing.
+//! It also picks the network to embed.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -56,7 +57,17 @@ fn find_magic(mask: u64, cases: &[(u64, u64)], random: &mut impl FnMut() -> u64)
     }
 }
 
+/// The shipped network, unless `DIARCH_EVALFILE` gives the full path of another.
+fn choose_network() {
+    let variable = |name| std::env::var(name).unwrap_or_default();
+    let given = Some(variable("DIARCH_EVALFILE")).filter(|path| !path.is_empty());
+    let path = given.unwrap_or(variable("CARGO_MANIFEST_DIR") + "/network.nnue");
+    println!("cargo::rerun-if-env-changed=DIARCH_EVALFILE");
+    println!("cargo::rustc-env=NETWORK_FILE={path}");
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    choose_network();
     let mut state = 0x9E37_79B9_7F4A_7C15_u64;
     let mut random = || {
         state ^= state << 13;

@@ -57,9 +57,8 @@ impl<G: Advised> Adviser<G> for Outside<G> {
         let mv = position.read_answer(&answer.mv).ok_or_else(illegal)?;
         self.client = Some(client);
 
-        let (thought, mut reached) = (answer.thought, position);
-        let read_and_play = |text| reached.parse_move(text).ok().inspect(|&mv| reached.apply(mv));
-        let line: Vec<_> = thought.line.split(' ').map_while(read_and_play).collect();
+        let thought = answer.thought;
+        let line: Vec<_> = position.read_line(thought.line.split(' ')).map_while(Result::ok).collect();
         let read_choice = |(nodes, text): &(u64, String)| Some((*nodes, position.parse_move(text).ok()?));
         Ok(Opinion {
             line: if line.first() == Some(&mv) { line } else { vec![mv] },

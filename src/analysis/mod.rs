@@ -12,7 +12,7 @@ pub use self::report::Report;
 use crate::adviser::{Advised, Adviser, Opinion, Situation, Terms};
 use crate::client::Score;
 use crate::puzzle::{Answer, Puzzle};
-use crate::record::Record;
+use crate::record::{Ply, Record};
 
 pub struct Review<G: Advised> {
     record: Record<G>,
@@ -24,8 +24,10 @@ impl<G: Advised> Review<G> {
     /// It goes from the last position to the first, so that what the game showed later is known earlier.
     pub fn of(record: Record<G>, adviser: &mut dyn Adviser<G>, terms: &Terms) -> Result<Self> {
         let mut opinions = Vec::new();
+        let positions: Vec<_> =
+            record.plies().map(|(position, _)| position).chain([record.final_position()]).collect();
         for played in (0..=record.line.plies.len()).rev() {
-            let situation = situation_after(&record, played);
+            let situation = situation_after(&record.line.plies[..played], &positions);
             let game = situation.game();
             // A draw that the players did not claim has not ended their game.
             let is_over = played == record.line.plies.len() || game.position().count_moves() == 0;
@@ -83,14 +85,10 @@ impl<G: Advised> Review<G> {
     }
 }
 
-/// Nothing repeats across a null move, so the past starts again after one.
-fn situation_after<G: Advised>(record: &Record<G>, played: usize) -> Situation<G> {
-    let mut situation = Situation::new(record.start);
-    for (position, ply) in record.plies().take(played) {
-        match ply.mv {
-            Some(mv) => situation.moves.push(mv),
-            None => situation = Situation::new(ply.played_in(&position)),
-        }
-    }
-    situation
+/// Only as much of the past as the draw rules look at. Nothing repeats across a null move.
+fn situation_after<G: Advised>(played: &[Ply<G::Move>], positions: &[G]) -> Situation<G> {
+    let recent = played.iter().rev().take(G::REVERSIBLE_LIMIT as usize);
+    let mut moves: Vec<_> = recent.map_while(|ply| ply.mv).collect();
+    moves.reverse();
+    Situation { start: positions[played.len() - moves.len()], moves }
 }

@@ -158,10 +158,9 @@ impl Source {
         const OVER: &str = "the game is already over at the end of this opening";
         match self {
             Self::Walks(lines) => Box::new(lines.into_iter().map(|line| {
-                let mut position = G::start();
-                let read_and_play =
-                    |text: &String| position.parse_move(text).ok().inspect(|&mv| position.apply(mv));
-                Ok(Opening { start: G::start(), moves: line.iter().map_while(read_and_play).collect() })
+                let start = G::start();
+                let moves = start.read_line(line.iter().map(String::as_str)).map_while(Result::ok).collect();
+                Ok(Opening { start, moves })
             })),
             Self::Games(games) => Box::new(games.map(move |game| {
                 let game = game?;

@@ -10,8 +10,8 @@ use diarch_search::Side;
 use indicatif::ProgressBar;
 
 use super::advice::Advice;
-use super::game_files::{Skipped, games_in, notify};
-use super::output::{OutputFile, check_apart, print};
+use super::game_files::{Skipped, games_in};
+use super::output::{OutputFile, check_apart, notify, print};
 use super::progress;
 use crate::adviser::{Advised, Adviser, Opinion, Panels, Situation, Terms};
 use crate::analysis::{Mark, Report, Review};

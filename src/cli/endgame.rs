@@ -1,6 +1,5 @@
 //! `diarch endgame`: the databases of checkers.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
@@ -11,6 +10,7 @@ use diarch_checkers::Position;
 use diarch_checkers::endgame::{self, Databases, MAX_BUILD_PIECES, Progress, Slice};
 use diarch_search::{Notation, Verdict};
 
+use super::output::print;
 use super::{Threads, progress};
 use crate::record::{Chess, Kind};
 use crate::tables::{Tabled, Tables};
@@ -66,18 +66,14 @@ fn build(folder: &Path, pieces: u32) -> Result<()> {
     bar.finish_and_clear();
     outcome?;
     let (folder, seconds) = (folder.display(), started.elapsed().as_secs_f64());
-    writeln!(
-        io::stdout(),
-        "{positions} positions of up to {pieces} pieces are in {folder} ({seconds:.1} s)"
-    )?;
-    Ok(())
+    print(&format!("{positions} positions of up to {pieces} pieces are in {folder} ({seconds:.1} s)\n"))
 }
 
 fn probe_chess(fen: &str, folders: Option<PathBuf>) -> Result<()> {
     let folders = folders.context("a chess position needs --dir, with Syzygy tables in it")?;
     let solution = Chess::tables(&Tables::new(Some(folders.into()))).solution(&Chess::from_fen(fen)?);
     let (verdict, dtz) = solution.context("no table holds this position")?;
-    Ok(writeln!(io::stdout(), "{verdict} dtz {dtz}")?)
+    print(&format!("{verdict} dtz {dtz}\n"))
 }
 
 fn probe(fen: &str, folder: Option<&Path>) -> Result<()> {
@@ -102,6 +98,5 @@ fn probe(fen: &str, folder: Option<&Path>) -> Result<()> {
     if solution.value != Verdict::Draw {
         line += &format!(" distance {}", solution.plies);
     }
-    writeln!(io::stdout(), "{line}")?;
-    Ok(())
+    print(&(line + "\n"))
 }

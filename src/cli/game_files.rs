@@ -1,11 +1,10 @@
 //! Reads the game files named on a command line, and reports what is wrong in them.
 
-use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
 use super::BAD_INPUT;
-use super::output::tame;
+use super::output::notify;
 use crate::record::{Checkers, Chess, Flaw, Kind, Lines, RawGame, Reader, Record, Recordable};
 
 /// Does something with each game, be it chess or checkers.
@@ -64,18 +63,5 @@ impl Skipped {
             return ExitCode::from(BAD_INPUT);
         }
         status
-    }
-}
-
-/// A line on standard error. Unlike `eprintln!`, it does not panic when nobody is reading.
-pub fn notify(line: &str) {
-    let _ = writeln!(std::io::stderr(), "{}", tame(line));
-}
-
-/// Writes to standard output. A reader that has left, as `head` does, is no error.
-pub fn publish(text: &str) -> std::io::Result<()> {
-    match std::io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
-        written => written,
     }
 }

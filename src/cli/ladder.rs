@@ -6,7 +6,8 @@ use std::process::ExitCode;
 use serde::Serialize;
 
 use super::columns::{align, headings};
-use super::game_files::{Skipped, Visitor, publish};
+use super::game_files::{Skipped, Visitor};
+use super::output::print;
 use crate::arena::{Ladder, Rung};
 use crate::record::{Kind, Record, Recordable};
 
@@ -48,7 +49,7 @@ pub fn run(Arguments { files, game, json }: Arguments) -> anyhow::Result<ExitCod
         skipped.read(file, game, &mut ladder)?;
     }
     let ranking = ladder.ranking();
-    publish(&if json { json_lines(&ranking)? } else { table(&ranking) })?;
+    print(&if json { json_lines(&ranking)? } else { table(&ranking) })?;
     Ok(skipped.conclude(ExitCode::SUCCESS))
 }
 

@@ -6,6 +6,7 @@ mod columns;
 mod endgame;
 mod game_files;
 mod ladder;
+mod manual;
 mod matches;
 mod output;
 mod perft;
@@ -13,15 +14,18 @@ mod play;
 mod progress;
 mod solve;
 mod train;
+mod tune;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand, value_parser};
+use anyhow::Context;
+use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
 use diarch_search::{MAX_THREADS, STACK_BYTES};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::protocol::{Checkers, Uci, converse, send};
+use self::output::{notify, print};
+use crate::protocol::{Checkers, Uci, converse, genfens, send};
 use crate::record::Kind;
 use crate::yardstick;
 
@@ -62,10 +66,16 @@ enum Command {
     /// Make training data, and train networks
     #[command(subcommand)]
     Train(train::Command),
+    /// Tune the search's margins by playing games (SPSA)
+    Tune(tune::Options),
     /// Play engines against each other, or count the games of a match
     Match(matches::Arguments),
     /// Rank the players of recorded games on the points ladder
     Ladder(ladder::Arguments),
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page, for `man -l -`
+    Man,
     /// Speak the checkers text protocol for a CheckerBoard library
     #[command(hide = true)]
     HostLibrary { library: std::path::PathBuf },
@@ -74,6 +84,10 @@ enum Command {
 /// The game that `--game` names, or else the one that a position looks like. Only checkers FENs have colons.
 fn game_of(named: Option<Kind>, fen: &str) -> Kind {
     named.unwrap_or(if fen.contains(':') { Kind::Checkers } else { Kind::Chess })
+}
+
+fn fraction(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or("it must be a number from 0 to 1")
 }
 
 #[derive(Args, Clone, Copy)]
@@ -97,10 +111,23 @@ impl Threads {
 
 pub fn run() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("DIARCH_LOG", "warn")).init();
-    let outcome = match Arguments::parse().command {
+    let outcome = if opens_with_genfens() { obey_arguments() } else { obey(Arguments::parse().command) };
+    outcome.unwrap_or_else(|error| {
+        format!("error: {error:#}").lines().for_each(notify);
+        ExitCode::from(BAD_INPUT)
+    })
+}
+
+fn obey(command: Option<Command>) -> anyhow::Result<ExitCode> {
+    match command {
         Some(Command::Checkers) => Checkers::new().map(converse).map(|()| ExitCode::SUCCESS),
         Some(Command::Endgame(command)) => endgame::run(command),
         Some(Command::Train(command)) => train::run(command),
+        Some(Command::Tune(options)) => options.run(),
+        Some(Command::Completions { shell }) => {
+            print(&manual::completions(Arguments::command(), shell)).map(|()| ExitCode::SUCCESS)
+        }
+        Some(Command::Man) => print(&manual::page(Arguments::command())).map(|()| ExitCode::SUCCESS),
         Some(Command::Solve(options)) => options.run(),
         Some(Command::Analyse(options)) => options.run(),
         Some(Command::Play(options)) => options.run(),
@@ -112,16 +139,26 @@ pub fn run() -> ExitCode {
             crate::client::library::host(&library).map(|()| ExitCode::SUCCESS)
         }
         None => speak_uci(),
-    };
-    outcome.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
-        ExitCode::from(BAD_INPUT)
-    })
+    }
+}
+
+/// OpenBench asks for openings with a whole UCI command in each argument.
+fn opens_with_genfens() -> bool {
+    std::env::args_os().nth(1).is_some_and(|first| first.to_string_lossy().starts_with("genfens "))
+}
+
+fn obey_arguments() -> anyhow::Result<ExitCode> {
+    for line in std::env::args_os().skip(1).take_while(|line| line != "quit") {
+        let line = line.to_string_lossy();
+        let arguments = line.strip_prefix("genfens ").context("only genfens and quit may follow genfens")?;
+        genfens(arguments)?;
+    }
+    Ok(ExitCode::SUCCESS)
 }
 
 fn speak_uci() -> anyhow::Result<ExitCode> {
     if std::io::stdin().is_terminal() {
-        eprintln!("diarch is waiting for UCI commands; `diarch --help` shows what else it does.");
+        notify("diarch is waiting for UCI commands; `diarch --help` shows what else it does.");
     }
     converse(Uci::new()?);
     Ok(ExitCode::SUCCESS)

@@ -1,4 +1,4 @@
-//! The files that a command writes.
+//! What a command writes: files, standard output and standard error.
 
 use std::fs::File;
 use std::io::Write;
@@ -51,10 +51,24 @@ impl OutputFile {
 
 /// Writes to standard output, and ends the program quietly once nobody is reading.
 pub fn print(text: &str) -> Result<()> {
-    match std::io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => std::process::exit(0),
-        written => written.context("cannot write to standard output"),
+    if !offer(text)? {
+        std::process::exit(0);
     }
+    Ok(())
+}
+
+/// Writes to standard output, for work that goes on unread. False if the reader has left, as `head` does.
+pub fn offer(text: &str) -> Result<bool> {
+    let mut stdout = std::io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(false),
+        written => written.map(|()| true).context("cannot write to standard output"),
+    }
+}
+
+/// A line on standard error. Unlike `eprintln!`, it does not panic when nobody is reading.
+pub fn notify(line: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", tame(line));
 }
 
 /// Text from a file must not drive the terminal.

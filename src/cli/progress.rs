@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::output::notify;
+
 pub fn bar(length: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {eta} left  {msg}");
     ProgressBar::new(length).with_style(style.expect("the template is valid"))
@@ -23,5 +25,5 @@ pub fn counting(files: &[PathBuf], count: impl FnOnce() -> usize + Send + 'stati
 
 /// Prints a line above the bar, which a terminal has and a pipe has not.
 pub fn note(bar: &ProgressBar, line: &str) {
-    bar.suspend(|| eprintln!("{line}"));
+    bar.suspend(|| notify(line));
 }

@@ -15,10 +15,11 @@ use diarch_chess::Position as Chess;
 use diarch_nnue::{Geometry, Inputs, Shape};
 use diarch_search::Engine;
 
-use super::{Threads, progress};
+use super::output::notify;
+use super::{Threads, fraction, progress};
 use crate::arena::book_positions;
 use crate::record::{Kind, Recordable};
-use crate::train::fit::{News, Plan, Start};
+use crate::train::fit::{News, Plan, Start, hints_of};
 use crate::train::{Curriculum, Dataset, Generator, Labels, SelfPlay, Teacher, load_teacher};
 
 #[derive(Subcommand)]
@@ -99,7 +100,7 @@ pub struct FitOptions {
     /// The seed of the first weights
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Start from the weights in another fit's checkpoint
+    /// Start from another fit's checkpoint, or from a network, which may be narrower and have fewer buckets
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// Carry on from this fit's checkpoint, if it has one
@@ -107,10 +108,6 @@ pub struct FitOptions {
     resume: bool,
     #[command(flatten)]
     threads: Threads,
-}
-
-fn fraction(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or("it must be a number from 0 to 1")
 }
 
 pub fn run(command: Command) -> Result<ExitCode> {
@@ -152,7 +149,7 @@ impl DataOptions {
         let (nodes, samples_per_chunk) = (self.nodes.unwrap_or(usual_nodes), self.chunk_size as usize);
         let mut book = Vec::new();
         for file in &self.openings {
-            book.extend(book_positions::<G>(file, |flaw| eprintln!("warning: {flaw}"))?);
+            book.extend(book_positions::<G>(file, |flaw| notify(&flaw.to_string()))?);
         }
         let generator = Generator { network, tables: Arc::new(tables), book, nodes, samples_per_chunk };
         std::fs::create_dir_all(&self.out).with_context(|| self.out.display().to_string())?;
@@ -184,16 +181,20 @@ impl DataOptions {
 impl FitOptions {
     fn run(&self) -> Result<()> {
         let mut data = Dataset::open(&self.data)?;
-        let geometry =
-            [Chess::GEOMETRY, Checkers::GEOMETRY].into_iter().find(|&geometry| data.is_for(geometry));
-        let geometry = geometry.context("the data is for a game that this release does not play")?;
+        if data.is_for(Chess::GEOMETRY) {
+            self.fit::<Chess>(&mut data)
+        } else if data.is_for(Checkers::GEOMETRY) {
+            self.fit::<Checkers>(&mut data)
+        } else {
+            bail!("the data is for a game that this release does not play")
+        }
+    }
+
+    fn fit<G: Inputs>(&self, data: &mut Dataset) -> Result<()> {
+        let (geometry, buckets) = (G::GEOMETRY, self.bucket_map(G::GEOMETRY)?);
         let plan = Plan {
-            shape: Shape {
-                geometry,
-                width: self.width,
-                buckets: self.bucket_map(geometry)?,
-                heads: self.heads,
-            },
+            shape: Shape { geometry, width: self.width, buckets, heads: self.heads, hints: geometry.hints },
+            hinter: hints_of::<G>,
             samples: self.samples.unwrap_or(4 * data.len() as u64),
             batch: self.batch as usize,
             rate: self.rate,
@@ -210,7 +211,7 @@ impl FitOptions {
         static INTERRUPTED: AtomicBool = AtomicBool::new(false);
         ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed))?;
         let (bar, started) = (progress::bar(plan.samples), Instant::now());
-        plan.fit(&mut data, |news| {
+        plan.fit(data, |news| {
             match news {
                 News::Step { samples_seen } => bar.set_position(samples_seen),
                 News::Saved { samples_seen, training_loss, held_out_loss } => {

@@ -21,9 +21,14 @@ const MAX_CAUSE_CHARS: usize = 1000;
 /// Writes one line, or several that belong together, and flushes.
 pub fn send(text: impl AsRef<str>) {
     let mut stdout = io::stdout().lock();
-    if stdout.write_all(format!("{}\n", text.as_ref()).as_bytes()).and_then(|()| stdout.flush()).is_err() {
+    match stdout.write_all(format!("{}\n", text.as_ref()).as_bytes()).and_then(|()| stdout.flush()) {
+        Ok(()) => {}
         // Nobody is listening any more.
-        exit(0);
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => exit(0),
+        Err(error) => {
+            log::error!("cannot write to standard output: {error}");
+            exit(2)
+        }
     }
 }
 
@@ -77,12 +82,6 @@ struct Running {
     endless: bool,
 }
 
-impl Running {
-    fn needs_a_stop(&self) -> bool {
-        self.endless || self.signals.is_pondering()
-    }
-}
-
 /// Speaks `protocol` on standard input and output until it is told to quit or the input ends.
 pub fn converse<P: Protocol>(protocol: P) {
     let (events, inbox) = channel();
@@ -90,7 +89,7 @@ pub fn converse<P: Protocol>(protocol: P) {
     thread::spawn(move || read_lines(io::stdin().lock(), &reader_events));
 
     let mut state =
-        Conversation { idle: Some(Box::new(protocol)), running: None, waiting: VecDeque::new(), events };
+        Conversation { idle: Some(Box::new(protocol)), running: None, waiting: Queue::default(), events };
     let mut input_ended = false;
     while let Ok(event) = inbox.recv() {
         match event {
@@ -116,31 +115,90 @@ struct Conversation<P> {
     /// None while the search thread has it.
     idle: Option<Box<P>>,
     running: Option<Running>,
-    waiting: VecDeque<String>,
+    waiting: Queue,
     events: Sender<Event<P>>,
+}
+
+/// The lines that wait their turn. It keeps counts, so that a long script is never searched through.
+#[derive(Default)]
+struct Queue {
+    lines: VecDeque<(Urgency, String)>,
+    searches: usize,
+    stops: usize,
+}
+
+impl Queue {
+    fn count_of(&mut self, urgency: Urgency) -> Option<&mut usize> {
+        match urgency {
+            Urgency::Search => Some(&mut self.searches),
+            Urgency::Stop | Urgency::Quit => Some(&mut self.stops),
+            _ => None,
+        }
+    }
+
+    fn push(&mut self, urgency: Urgency, line: String) {
+        self.count_of(urgency).into_iter().for_each(|count| *count += 1);
+        self.lines.push_back((urgency, line));
+    }
+
+    fn pop(&mut self) -> Option<(Urgency, String)> {
+        let (urgency, line) = self.lines.pop_front()?;
+        self.count_of(urgency).into_iter().for_each(|count| *count -= 1);
+        Some((urgency, line))
+    }
+}
+
+impl Running {
+    fn needs_a_stop(&self) -> bool {
+        self.endless || self.signals.is_pondering()
+    }
+
+    /// Does what a line means to this search, and says whether that settles the line.
+    fn react(&self, urgency: Urgency, is_meant_for_another: bool) -> bool {
+        match urgency {
+            // After a stop, the answer is about to come and goes first.
+            Urgency::Ping(reply) if !self.signals.is_stopped() => send(reply),
+            Urgency::StartClock if !is_meant_for_another => self.signals.start_clock(),
+            _ => {
+                let displaces = urgency == Urgency::Search && self.needs_a_stop();
+                if displaces || matches!(urgency, Urgency::Stop | Urgency::Quit) {
+                    self.signals.stop();
+                }
+                return false;
+            }
+        }
+        true
+    }
 }
 
 impl<P: Protocol> Conversation<P> {
     fn hear(&mut self, line: String) {
-        let Some(running) = &self.running else { return self.waiting.push_back(line) };
-        let search_waits = || self.waiting.iter().any(|line| P::urgency(line) == Urgency::Search);
-        match P::urgency(&line) {
-            // After a stop, the answer is about to come and goes first.
-            Urgency::Ping(reply) if !running.signals.is_stopped() => return send(reply),
-            Urgency::StartClock if !search_waits() => return running.signals.start_clock(),
-            Urgency::Stop | Urgency::Quit => running.signals.stop(),
-            Urgency::Search if running.needs_a_stop() => running.signals.stop(),
-            _ => {}
+        let urgency = P::urgency(&line);
+        if !self.running.as_ref().is_some_and(|running| running.react(urgency, self.waiting.searches > 0)) {
+            self.waiting.push(urgency, line);
         }
-        self.waiting.push_back(line);
     }
 
-    /// Obeys waiting lines until one starts a search. The rest are then heard again, by that search.
+    /// A new search hears the lines that wait before the next one, and any stop beyond them.
+    fn hear_again(&mut self) {
+        let (Some(running), Queue { lines, searches, stops }) = (&self.running, &mut self.waiting) else {
+            return;
+        };
+        let own = lines.iter().take_while(|(urgency, _)| *urgency != Urgency::Search).count();
+        let mut unsettled: Vec<_> = lines.drain(..own).collect();
+        unsettled.retain(|&(urgency, _)| !running.react(urgency, false));
+        unsettled.into_iter().rev().for_each(|line| lines.push_front(line));
+        if *stops > 0 || *searches > 0 && running.needs_a_stop() {
+            running.signals.stop();
+        }
+    }
+
+    /// Obeys waiting lines until one starts a search.
     fn catch_up(&mut self) -> Urgency {
         while let Some(protocol) = &mut self.idle
-            && let Some(line) = self.waiting.pop_front()
+            && let Some((urgency, line)) = self.waiting.pop()
         {
-            let task = match P::urgency(&line) {
+            let task = match urgency {
                 Urgency::Quit => return Urgency::Quit,
                 Urgency::Stop | Urgency::StartClock => None,
                 Urgency::Ping(reply) => {
@@ -151,7 +209,7 @@ impl<P: Protocol> Conversation<P> {
             };
             if let Some(task) = task {
                 self.start(task);
-                std::mem::take(&mut self.waiting).into_iter().for_each(|line| self.hear(line));
+                self.hear_again();
             }
         }
         Urgency::Patient

@@ -1,9 +1,9 @@
 //! The line protocols: parse a line, drive an engine, format a reply.
 
-mod checkers;
+pub mod checkers;
 mod conversation;
-mod uci;
+pub mod uci;
 
 pub use checkers::Checkers;
 pub use conversation::{converse, send};
-pub use uci::Uci;
+pub use uci::{Uci, genfens};

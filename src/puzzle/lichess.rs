@@ -1,6 +1,6 @@
 //! Rows of the Lichess puzzle database, as it is published and as spreadsheets save it.
 
-use diarch_search::{Notation, Rules};
+use diarch_search::Notation;
 
 use super::{Answer, Puzzle};
 use crate::adviser::Situation;
@@ -66,9 +66,7 @@ impl Columns {
             |place: Option<usize>| cells.get(place?).map(String::as_str).filter(|cell| !cell.is_empty());
         let start = Chess::from_fen(cell(Some(self.fen)).ok_or("the row has no FEN")?);
         let start = start.map_err(|error| format!("bad FEN: {error}"))?;
-        let mut position = start;
-        let read_and_play = |text| position.parse_move(text).inspect(|&mv| position.apply(mv));
-        let moves = cell(self.moves).unwrap_or_default().split_whitespace().map(read_and_play);
+        let moves = start.read_line(cell(self.moves).unwrap_or_default().split_whitespace());
         let mut moves = moves.collect::<Result<Vec<_>, _>>().map_err(|error| error.0)?;
         if self.moves.is_some() && moves.len() < 2 {
             return Err("the row needs the opponent's move and at least one of the solver's".to_owned());

@@ -75,12 +75,17 @@ struct Rows {
 
 impl Puzzles {
     pub fn open(input: &Input, game: Option<Kind>) -> anyhow::Result<Self> {
-        let (mut lines, has_begun) = match input {
+        let (lines, has_begun) = match input {
             Input::Position(text) => {
                 (Lines::new("position", std::io::Cursor::new(text.replace('\n', " ")))?, true)
             }
             Input::File(path) => (Lines::open(path)?, false),
         };
+        Ok(Self::new(lines, game, has_begun))
+    }
+
+    /// Unless the text `has_begun`, it may open with a title.
+    pub fn new(mut lines: Lines, game: Option<Kind>, has_begun: bool) -> Self {
         let emptiness = Some(lines.flaw(1, "no puzzle was found in this file"));
         let has_tags = lines.find_ahead(|line| {
             let is_tag = line.trim_start().starts_with('[') && line.contains('"');
@@ -90,7 +95,7 @@ impl Puzzles {
             Some(true) => Source::Games(Box::new(Reader::new(lines, game))),
             _ => Source::Rows(Rows { lines, game, columns: None, has_begun }),
         };
-        Ok(Self { source, emptiness })
+        Self { source, emptiness }
     }
 }
 

@@ -78,7 +78,7 @@ impl Tags {
         self.0.retain(|(own, _)| !own.eq_ignore_ascii_case(name));
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
         self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
     }
 }

@@ -7,6 +7,8 @@ use super::lexer::{self, Lexer, Token};
 use super::lines::SIZE_LIMIT;
 use super::{Flaw, Kind, Lines, Outcome, Tags};
 
+const TAG_LIMIT: usize = 1000;
+
 /// A game whose moves are still text.
 #[derive(Debug)]
 pub struct RawGame {
@@ -109,6 +111,9 @@ impl Reader {
         }
         match token {
             Token::Garbled(cause) => _ = draft.flaw.get_or_insert((line, cause)),
+            Token::Tag(..) if draft.text.tags.iter().len() == TAG_LIMIT => {
+                draft.flaw.get_or_insert((line, format!("the game has more than {TAG_LIMIT} tags")));
+            }
             Token::Tag(name, value) if draft.bytes <= SIZE_LIMIT => draft.text.tags.push(&name, value),
             Token::End(outcome) if draft.open_variations == 0 => {
                 (draft.text.outcome, draft.has_ended) = (outcome, true);

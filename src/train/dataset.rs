@@ -7,8 +7,9 @@ use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, pod_read_unaligned};
 use diarch_nnue::Geometry;
 use rayon::prelude::*;
 
+use super::checksum;
 use super::sample::Sample;
-use super::{checksum, write_atomically};
+use crate::whole_file::write_atomically;
 
 pub const EXTENSION: &str = "samples";
 const MAGIC: [u8; 8] = *b"diarchTD";

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use diarch_chess::{Move, Position};
-use diarch_nnue::{Cpu, CpuTask, Inputs, Network, NetworkEvaluator, Simd};
-use diarch_search::{Engine, Evaluator, Limits, MAX_PLY, Playthrough, Rules, Signals};
+use diarch_nnue::{Cpu, CpuTask, Inputs, Network, NetworkEvaluator, Simd, outlined};
+use diarch_search::{Engine, Evaluator, Game, Limits, MAX_PLY, MoveList, Playthrough, Rules, Signals};
 use fastrand::Rng;
 
 use super::curriculum::thinned;
@@ -17,17 +17,19 @@ use super::generate::{Generator, Labels, random_game};
 use super::sample::Sample;
 
 /// About this many positions are kept from each move's search.
-const KEPT_PER_MOVE: u64 = 6;
-/// Beyond this score a position teaches little, and only one in so many is kept.
-const LOPSIDED: (i32, u64) = (1100, 3);
-/// A game ends after so many plies with a score beyond about three pawns.
-const DECIDED: (i32, u32) = (1100, 4);
+const KEPT_PER_MOVE: u64 = 2;
+const STOPS_PER_WALK: usize = 4;
+/// Up to this score a walk goes on from a position.
+const LEVEL: i32 = 700;
+/// Beyond this one a position teaches little, and a game ends after a few plies.
+const LOPSIDED: i32 = 1100;
+const LOPSIDED_PLIES: u32 = 3;
 /// Or after this many reversible plies, or this many searches.
-const IDLE_PLIES: u32 = 20;
-const MAX_SEARCHES: usize = 260;
+const IDLE_PLIES: u32 = 14;
+const MAX_SEARCHES: usize = 150;
 /// A move is taken back if its mover's score then falls by this much, to below the second figure.
 const BLUNDER: (i32, i32) = (250, -300);
-const MAX_TAKEBACKS: usize = 16;
+const MAX_TAKEBACKS: usize = 8;
 
 pub struct Teacher(pub Arc<Network>);
 
@@ -42,24 +44,43 @@ struct Eavesdropper {
 impl Evaluator<Position> for Eavesdropper {
     #[inline(always)]
     fn evaluate<C: Cpu>(&mut self, cpu: C, line: &[Position]) -> i32 {
-        let score = Evaluator::evaluate(&mut self.student, cpu, line);
-        let rarity = if score.abs() > LOPSIDED.0 { LOPSIDED.1 } else { 1 };
-        if line.len() > 1 && self.random.u64(..self.one_in * rarity) == 0 {
-            self.kept.extend(line.last().filter(|position| !position.in_check()));
+        if line.len() > 1 && self.random.u64(..self.one_in) == 0 {
+            self.kept.extend(line.last());
         }
-        score
+        Evaluator::evaluate(&mut self.student, cpu, line)
     }
 }
 
-struct Labelling<'a>(&'a mut NetworkEvaluator<Position>, Vec<Position>, &'a mut Vec<Sample>);
+/// Labels one game's positions.
+struct Labelling<'a> {
+    teacher: &'a mut NetworkEvaluator<Position>,
+    positions: Vec<Position>,
+    random: &'a mut Rng,
+    samples: &'a mut Vec<Sample>,
+}
 
 impl CpuTask for Labelling<'_> {
     type Output = ();
 
+    /// A game's positions are so alike that a network would learn them by heart. So each is only
+    /// the start of a walk, which goes on for as long as it stays level.
     fn run<C: Cpu>(self, cpu: C) {
-        let Self(teacher, positions, samples) = self;
-        for position in positions {
-            samples.push(Sample::new(&position, Evaluator::evaluate(teacher, cpu, &[position])));
+        let Self { teacher, positions, random, samples } = self;
+        for mut position in positions {
+            let mut plies = random.usize(..=2);
+            for _ in 0..STOPS_PER_WALK {
+                let Some(next) = outlined!(cpu, stray(position, plies, random)) else { break };
+                let score = Evaluator::evaluate(teacher, cpu, &[next]);
+                if score.abs() < LOPSIDED || random.u32(..3) == 0 {
+                    samples.push(Sample::new(&next, score));
+                }
+                if score.abs() < LEVEL {
+                    position = next;
+                } else if score.abs() > LOPSIDED && random.bool() {
+                    break;
+                }
+                plies = random.usize(2..=5);
+            }
         }
     }
 }
@@ -88,7 +109,7 @@ impl Labels<Position> for Teacher {
                 }
                 None => random_game(start, random),
             };
-            simd.run(Labelling(&mut teacher, positions, samples));
+            simd.run(Labelling { teacher: &mut teacher, positions, random, samples });
         })
     }
 }
@@ -113,7 +134,7 @@ fn student_game(
     let (mut takebacks, mut decided_for) = (random.usize(..=MAX_TAKEBACKS), 0);
     for _ in 0..MAX_SEARCHES {
         if game.ending().is_some()
-            || decided_for >= DECIDED.1
+            || decided_for >= LOPSIDED_PLIES
             || game.position().reversible_plies() > IDLE_PLIES
         {
             break;
@@ -130,7 +151,7 @@ fn student_game(
             takebacks -= 1;
             continue;
         }
-        decided_for = if score.abs() > DECIDED.0 { decided_for + 1 } else { 0 };
+        decided_for = if score.abs() > LOPSIDED { decided_for + 1 } else { 0 };
         turns.push(Turn { game: game.clone(), mv, score });
         game.play(mv);
     }
@@ -150,4 +171,23 @@ fn find_blunder(turns: &[Turn], score: i32) -> Option<usize> {
         let turn = &turns[ply];
         now < BLUNDER.1 && turn.score - now > BLUNDER.0 && turn.game.position().count_moves() > 1
     })
+}
+
+/// The position after some random moves that lose nothing, and captures that win something. None in check.
+#[inline(always)]
+fn stray(mut position: Position, plies: usize, random: &mut Rng) -> Option<Position> {
+    let mut moves = MoveList::new();
+    for _ in 0..plies {
+        moves.clear();
+        position.push_moves(&mut moves);
+        let is_safe = |&mv: &Move| position.exchange_at_least(mv, 0);
+        let noisy = moves.iter().copied().filter(|&mv| Position::is_noisy(mv));
+        let mut choice =
+            noisy.max_by_key(|&mv| position.gain(mv)).filter(|&mv| position.exchange_at_least(mv, 30));
+        if choice.is_none() || random.u32(..8) == 0 {
+            choice = (0..4).find_map(|_| random.choice(&moves).copied().filter(is_safe));
+        }
+        position.apply(choice?);
+    }
+    Some(position).filter(|position| !position.in_check())
 }

@@ -73,6 +73,16 @@ impl Sample {
         numbers.zip(squares(u64::from_le_bytes(self.occupied)))
     }
 
+    /// The square of the first piece with this number, or anything if there is none.
+    #[inline(always)]
+    pub fn square_of(&self, piece: u8) -> u8 {
+        // The lowest nibble that the XOR makes zero is the lowest to borrow.
+        const ONES: u128 = u128::MAX / 15;
+        let differences = u128::from_le_bytes(self.pieces) ^ (ONES * u128::from(piece));
+        let place = (differences.wrapping_sub(ONES) & !differences & ONES << 3).trailing_zeros() / 4;
+        squares(u64::from_le_bytes(self.occupied)).nth(place as usize).unwrap_or(0)
+    }
+
     /// The expected result that a network should learn, from 0 to 1.
     pub fn target(&self, result_weight: f32) -> f32 {
         let by_score = sigmoid(f32::from(self.score()) / SCORE_PER_LOGIT);

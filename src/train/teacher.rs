@@ -55,7 +55,7 @@ impl Source {
         self.0.seek_relative(i64::from(description) + 4)?;
 
         let buckets = std::array::from_fn(|place| place as u8);
-        let shape = Shape { geometry: Position::GEOMETRY, width: WIDTH, buckets, heads: HEADS };
+        let shape = Shape { geometry: Position::GEOMETRY, width: WIDTH, buckets, heads: HEADS, hints: 0 };
         let mut network = Network::zeroed(shape)?;
         let rows: &mut [[Tile; TILES]] = cast_slice_mut(&mut network.rows);
         rows[shape.features()] = self.row()?;

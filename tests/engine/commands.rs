@@ -77,3 +77,12 @@ fn bench_ends_with_its_total_and_speed() {
         .and_then(|rest| rest.strip_suffix(" nps"));
     assert!(speed.is_some_and(|speed| speed.parse::<u64>().is_ok()), "{report}");
 }
+
+#[test]
+fn the_manual_page_and_the_completions_know_every_command() {
+    let page = stdout_of(diarch().arg("man"));
+    for part in [".SH \"DIARCH TRAIN FIT\"", "\\-\\-prove", "\\-sprt elo0=E"] {
+        assert!(page.contains(part), "{part}");
+    }
+    assert!(stdout_of(diarch().args(["completions", "bash"])).contains("--prove"));
+}

@@ -2,7 +2,10 @@
 
 mod commands;
 mod minimax;
+mod mishaps;
+mod openbench;
 mod prover;
+mod storm;
 mod support;
 mod training;
 mod uci_input;

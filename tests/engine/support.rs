@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdin, Command, Output, Stdio};
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::Duration;
 
 use diarch_chess::Position;
@@ -33,7 +33,7 @@ pub fn refusal_of(command: &mut Command) -> String {
     text(&stderr)
 }
 
-/// A UCI dialogue.
+/// A dialogue, in UCI unless it is started otherwise.
 pub struct Session {
     child: Child,
     input: Option<ChildStdin>,
@@ -42,7 +42,11 @@ pub struct Session {
 
 impl Session {
     pub fn start() -> Self {
-        let mut child = diarch().stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self::of(&mut diarch())
+    }
+
+    pub fn of(command: &mut Command) -> Self {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (output, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), channel());
         std::thread::spawn(move || output.lines().try_for_each(|line| sender.send(line.unwrap())));
         Self { input: child.stdin.take(), child, lines }
@@ -91,6 +95,7 @@ impl Session {
 
     pub fn wait(&mut self) -> Vec<String> {
         let rest = std::iter::from_fn(|| self.lines.recv_timeout(PATIENCE).ok()).collect();
+        assert_eq!(self.lines.try_recv(), Err(TryRecvError::Disconnected), "it hangs");
         assert!(self.child.wait().unwrap().success());
         rest
     }

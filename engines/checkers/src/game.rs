@@ -19,7 +19,7 @@ const PACKED_JUMP: u16 = 1 << 15;
 
 impl Inputs for Position {
     const GEOMETRY: Geometry =
-        Geometry { game: "checkers", squares: 32, kinds: 2, pieces: 24, turn: 31, anchor: None };
+        Geometry { game: "checkers", squares: 32, kinds: 2, pieces: 24, turn: 31, anchor: None, hints: 0 };
 
     #[inline(always)]
     fn fingerprint(&self) -> u64 {

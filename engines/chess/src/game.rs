@@ -1,6 +1,6 @@
 //! Chess as the search and the network see it.
 
-use diarch_nnue::{Geometry, Inputs};
+use diarch_nnue::{Geometry, Inputs, Planes};
 use diarch_search::{Game, MoveKeys, MoveList, Playthrough, Side, Tuning, Verdict};
 
 use crate::bitboard::{Bitboard, Square};
@@ -9,7 +9,7 @@ use crate::moves::{Move, flag};
 use crate::piece::Kind;
 use crate::position::Position;
 use crate::syzygy::Tablebases;
-use crate::{attacks, outlook, zobrist};
+use crate::{attacks, hints, outlook, zobrist};
 
 /// In ordering, what a safe check is worth, on the scale of history scores.
 const CHECK_PRIOR: i32 = 9000;
@@ -24,6 +24,7 @@ impl Inputs for Position {
         pieces: 32,
         turn: 56,
         anchor: Some(Kind::King as u8),
+        hints: hints::COUNT,
     };
 
     #[inline(always)]
@@ -57,6 +58,20 @@ impl Inputs for Position {
     fn anchor_square(&self, side: usize) -> u8 {
         self.king(Side::BOTH[side]).index() as u8
     }
+
+    #[inline(always)]
+    fn planes(&self) -> Planes {
+        let mut planes = [0; 16];
+        for (piece, plane) in planes[..12].iter_mut().enumerate() {
+            *plane = (self.by_kind[piece / 2] & self.by_side[piece % 2]).0;
+        }
+        planes
+    }
+
+    #[inline(always)]
+    fn hints(planes: &Planes, mover: usize, visit: impl FnMut(usize)) {
+        hints::visit_all(planes, Side::BOTH[mover & 1], visit);
+    }
 }
 
 impl Game for Position {
@@ -66,7 +81,7 @@ impl Game for Position {
     const HAS_EXCHANGES: bool = true;
     const HAS_ATTACK_SCORE: bool = true;
     const UNIT: i32 = outlook::EVEN_CHANCE;
-    const NETWORK: &'static [u8] = include_bytes!("../network.nnue");
+    const NETWORK: &'static [u8] = include_bytes!(env!("NETWORK_FILE"));
 
     #[inline(always)]
     fn is_forced(&self) -> bool {

@@ -9,6 +9,7 @@ mod exchange;
 mod fen;
 mod foreign;
 mod game;
+mod hints;
 mod king_hunt;
 mod movegen;
 mod moves;

@@ -18,7 +18,12 @@ pub struct Geometry {
     /// The kind of the one piece a side whose square picks the bucket of weights. It needs a board
     /// eight wide, which is mirrored to keep that piece on the left half.
     pub anchor: Option<u8>,
+    /// How many different hints there are; see [`Inputs::hints`].
+    pub hints: usize,
 }
+
+/// The squares of each piece, by its number.
+pub type Planes = [u64; 16];
 
 impl Geometry {
     /// The features in one bucket.
@@ -56,6 +61,10 @@ pub struct View {
 }
 
 impl View {
+    pub fn bucket(self) -> usize {
+        self.bucket.into()
+    }
+
     /// Numbers the views from 0, four to a bucket.
     #[inline(always)]
     pub(crate) fn index(self) -> usize {
@@ -82,6 +91,17 @@ pub trait Inputs: Copy {
 
     /// Where the side's anchor stands; anything in a game without one.
     fn anchor_square(&self, side: usize) -> u8;
+
+    /// Only a game with hints needs to fill them in.
+    #[inline(always)]
+    fn planes(&self) -> Planes {
+        [0; 16]
+    }
+
+    /// Visits the numbers of the hints that hold on a board, however senseless. A hint is a fact that
+    /// is worked out afresh for each position, and goes straight to the later layers.
+    #[inline(always)]
+    fn hints(_planes: &Planes, _mover: usize, _visit: impl FnMut(usize)) {}
 }
 
 /// The features to add and to remove to get from `old`, or from an empty board, to `new`.

@@ -14,11 +14,16 @@ use crate::{outlined, teacher};
 pub const SUM_ONE: i16 = 510;
 /// A product of this much stands for 1.
 pub const ACTIVE_ONE: f32 = SUM_ONE as f32 * SUM_ONE as f32 / 2048.0;
+/// A hint's weight of this much stands for 1.
+pub const HINT_ONE: f32 = 1024.0;
 /// A score is this many times the log-odds of the game's expected result.
 pub const SCORE_PER_LOGIT: f32 = 500.0;
 
 /// For a group of four inputs, each of the narrow layer's outputs' four weights.
 pub type GroupWeights = [[i8; 4]; NARROW];
+
+/// What a hint adds to the narrow layer's sums, and to the first half of the wide layer's.
+pub type HintRow = [[i16; NARROW]; 2];
 
 /// The places of the set bits of each byte.
 static SET_BITS: [[u16; 8]; 256] = {
@@ -113,7 +118,22 @@ impl Network {
         multiply_pairs(cpu, sums[0], &mut scratch.products);
         multiply_pairs(cpu, sums[1], &mut scratch.products[tiles..]);
         let narrow = sparse_product(cpu, &scratch.products[..2 * tiles], weights, &mut scratch.active);
-        (self.heads[head].logit(cpu, narrow) * SCORE_PER_LOGIT) as i32
+        (self.heads[head].logit(cpu, narrow, self.sum_hints(cpu, position, head)) * SCORE_PER_LOGIT) as i32
+    }
+
+    #[inline(always)]
+    fn sum_hints<P: Inputs, C: Cpu>(&self, cpu: C, position: &P, head: usize) -> HintRow {
+        let mut sum = cpu.zero();
+        if P::GEOMETRY.hints > 0 && self.shape.hints > 0 {
+            let rows = &self.hint_rows[head * P::GEOMETRY.hints..][..P::GEOMETRY.hints];
+            P::hints(
+                &position.planes(),
+                position.mover(),
+                #[inline(always)]
+                |hint| sum = cpu.add_i16(sum, cpu.load(&rows[hint])),
+            );
+        }
+        cpu.lanes(sum)
     }
 }
 
@@ -140,19 +160,22 @@ fn unit_clamp<C: Cpu>(cpu: C, vector: C::Vector) -> [f32; NARROW] {
 impl Head {
     /// Nothing is fused and the order of additions is fixed, so that every CPU rounds alike.
     #[inline(always)]
-    fn logit<C: Cpu>(&self, cpu: C, sums: [i32; NARROW]) -> f32 {
-        let mut real = [0.0; NARROW];
+    fn logit<C: Cpu>(&self, cpu: C, sums: [i32; NARROW], hints: HintRow) -> f32 {
+        let (mut real, mut hinted) = ([0.0; NARROW], [[0.0; NARROW]; 2]);
         for (real, sum) in real.iter_mut().zip(sums) {
             *real = sum as f32;
         }
+        for (real, &sum) in hinted.as_flattened_mut().iter_mut().zip(hints.as_flattened()) {
+            *real = f32::from(sum) * (1.0 / HINT_ONE);
+        }
         let scaled = cpu.mul_f32(cpu.load(&real), cpu.load(&self.narrow_scales));
-        let narrow = cpu.add_f32(scaled, cpu.load(&self.narrow_biases));
+        let narrow = cpu.add_f32(scaled, cpu.add_f32(cpu.load(&self.narrow_biases), cpu.load(&hinted[0])));
         let clamped = unit_clamp(cpu, narrow);
         let squared = unit_clamp(cpu, cpu.mul_f32(narrow, narrow));
 
         let rows: &[[[f32; NARROW]; 2]] = must_cast_slice(&self.wide_weights);
         let mut from_clamped: [C::Vector; 2] = must_cast(self.wide_biases);
-        let mut from_squared = [cpu.zero(); 2];
+        let mut from_squared = [cpu.load(&hinted[1]), cpu.zero()];
         // Through memory, each input is broadcast by a load instead of by shuffles.
         let [clamped, squared] = std::hint::black_box([clamped, squared]);
         for input in 0..NARROW {

@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+use std::fs::read_to_string;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
@@ -9,6 +10,8 @@ use bytemuck::Zeroable;
 use memmap2::MmapMut;
 
 const HUGE_PAGE: usize = 2 << 20;
+/// Anything smaller is not worth asking the system about.
+const CHECKED_BYTES: usize = 128 << 20;
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 #[error("cannot allocate {} MB of memory", .bytes.div_ceil(1 << 20))]
@@ -31,6 +34,9 @@ impl<T: Zeroable> Pages<T> {
     pub fn zeroed(len: usize) -> Result<Self, OutOfMemory> {
         const { assert!(align_of::<T>() <= 4096) };
         let bytes = len.saturating_mul(size_of::<T>());
+        if bytes >= CHECKED_BYTES && room().is_some_and(|room| bytes as u64 > room) {
+            return Err(OutOfMemory { bytes });
+        }
         // A huge page is committed whole, which a small array would waste.
         let huge = bytes >= HUGE_PAGE / 2;
         let padded = if huge { bytes.saturating_add(2 * HUGE_PAGE) } else { bytes.max(1) };
@@ -44,6 +50,19 @@ impl<T: Zeroable> Pages<T> {
         let start = NonNull::from(&mut mapping[skipped..]).cast();
         Ok(Self { elements: NonNull::slice_from_raw_parts(start, len), _mapping: mapping })
     }
+}
+
+/// The most that could be had, where the system tells. Linux promises more memory than it or a
+/// container has, and kills the process that takes it at its word.
+fn room() -> Option<u64> {
+    let report = read_to_string("/proc/meminfo").ok()?;
+    let bytes = |name: &str| {
+        let kilobytes = report.lines().find_map(|line| line.strip_prefix(name))?.trim_end_matches("kB");
+        Some(kilobytes.trim().parse::<u64>().ok()? << 10)
+    };
+    let limits = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
+    let in_container = limits.iter().filter_map(|path| read_to_string(path).ok()?.trim().parse().ok());
+    Some(in_container.fold(bytes("MemAvailable:")? + bytes("SwapFree:")?, u64::min))
 }
 
 impl<T> Deref for Pages<T> {

@@ -2,14 +2,14 @@
 //!
 //! Each side sums a row of weights for every piece. Those sums are clamped and multiplied in pairs,
 //! and the products go through a narrow layer, a wide layer and an output, all three chosen by the
-//! number of pieces.
+//! number of pieces. Hints add to the sums of those two layers.
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::accumulator::{TILE, Tile};
 use crate::file::NetworkError;
 use crate::inputs::Geometry;
-use crate::layers::GroupWeights;
+use crate::layers::{GroupWeights, HintRow};
 use crate::memory::Pages;
 use crate::teacher::TeacherHeads;
 
@@ -29,6 +29,8 @@ pub struct Shape {
     pub buckets: [u8; 32],
     /// How many sets of later layers there are.
     pub heads: usize,
+    /// As many as the game has, or none.
+    pub hints: usize,
 }
 
 impl Shape {
@@ -53,6 +55,9 @@ impl Shape {
         }
         if self.bucket_count() > MAX_BUCKETS || !(1..=MAX_BUCKETS).contains(&self.heads) {
             return Err(NetworkError::Buckets(MAX_BUCKETS));
+        }
+        if self.hints != 0 && self.hints != self.geometry.hints {
+            return Err(NetworkError::Hints(self.hints));
         }
         Ok(())
     }
@@ -82,6 +87,8 @@ pub struct Network {
     /// For each head, the narrow layer's weights for the mover's products and then the other side's.
     pub narrow_weights: Pages<GroupWeights>,
     pub heads: Pages<Head>,
+    /// By head and hint.
+    pub hint_rows: Pages<HintRow>,
     /// In a teacher's network these stand in for `heads`. No file of ours holds them.
     pub teacher: Option<TeacherHeads>,
 }
@@ -94,6 +101,7 @@ impl Network {
             rows: Pages::zeroed((shape.features() + 1) * shape.width / TILE)?,
             narrow_weights: Pages::zeroed(shape.heads * shape.width / 4)?,
             heads: Pages::zeroed(shape.heads)?,
+            hint_rows: Pages::zeroed(shape.heads * shape.hints)?,
             teacher: None,
         })
     }

@@ -15,7 +15,7 @@ struct Toy {
 
 impl Inputs for Toy {
     const GEOMETRY: Geometry =
-        Geometry { game: "toy", squares: 64, kinds: 2, pieces: 32, turn: 56, anchor: Some(0) };
+        Geometry { game: "toy", squares: 64, kinds: 2, pieces: 32, turn: 56, anchor: Some(0), hints: 5 };
 
     fn fingerprint(&self) -> u64 {
         std::hash::BuildHasher::hash_one(
@@ -42,6 +42,14 @@ impl Inputs for Toy {
 
     fn anchor_square(&self, side: usize) -> u8 {
         self.squares.iter().position(|&piece| piece == Some(side as u8)).unwrap() as u8
+    }
+
+    fn planes(&self) -> Planes {
+        [self.occupied(); 16]
+    }
+
+    fn hints(planes: &Planes, mover: usize, visit: impl FnMut(usize)) {
+        [mover, 2 + planes[0] as usize % 3].into_iter().for_each(visit);
     }
 }
 
@@ -77,13 +85,14 @@ fn random_network(shape: Shape) -> Network {
     cast_slice_mut::<_, i16>(&mut network.rows).fill_with(|| random.i16(-100..=100));
     cast_slice_mut::<_, i8>(&mut network.narrow_weights).fill_with(|| random.i8(-127..=127));
     cast_slice_mut::<_, f32>(&mut network.heads).fill_with(|| (random.f32() - 0.5) * 0.6);
+    cast_slice_mut::<_, i16>(&mut network.hint_rows).fill_with(|| random.i16(-300..=300));
     network.heads.iter_mut().for_each(|head| head.narrow_scales.fill(0.002 / ACTIVE_ONE));
     network
 }
 
 fn bucketed_network() -> Arc<Network> {
     let buckets = std::array::from_fn(|place| (place % 3) as u8);
-    Arc::new(random_network(Shape { geometry: Toy::GEOMETRY, width: 256, buckets, heads: 4 }))
+    Arc::new(random_network(Shape { geometry: Toy::GEOMETRY, width: 256, buckets, heads: 4, hints: 5 }))
 }
 
 /// The scores along a walk up and down a random tree, in which some positions go unevaluated.
@@ -139,9 +148,15 @@ fn plain_score(network: &Network, position: &Toy) -> f64 {
     let dot = |values: &[f64], weight: &dyn Fn(usize) -> f32| {
         values.iter().enumerate().map(|(input, value)| value * f64::from(weight(input))).sum::<f64>()
     };
+    let hints = [position.mover, 2 + position.occupied() as usize % 3];
+    let hinted = |layer: usize, unit: usize| {
+        let weight =
+            |hint: usize| network.hint_rows[5 * number + hint][layer].get(unit).copied().unwrap_or(0);
+        f64::from(weight(hints[0]) + weight(hints[1])) / 1024.0
+    };
     let narrow_unit = |unit: usize| {
         let weight = |input: usize| f32::from(groups[input / 4][unit][input % 4]) * head.narrow_scales[unit];
-        dot(&products, &weight) + f64::from(head.narrow_biases[unit])
+        dot(&products, &weight) + f64::from(head.narrow_biases[unit]) + hinted(0, unit)
     };
     let narrow: Vec<_> = (0..NARROW).map(narrow_unit).collect();
     let inputs: Vec<_> = [1, 2]
@@ -149,7 +164,9 @@ fn plain_score(network: &Network, position: &Toy) -> f64 {
         .flat_map(|&power| narrow.iter().map(move |sum| sum.powi(power).clamp(0.0, 1.0)))
         .collect();
     let wide_unit = |unit: usize| {
-        dot(&inputs, &|input| head.wide_weights[input][unit]) + f64::from(head.wide_biases[unit])
+        dot(&inputs, &|input| head.wide_weights[input][unit])
+            + f64::from(head.wide_biases[unit])
+            + hinted(1, unit)
     };
     let wide: Vec<_> = (0..WIDE).map(|unit| wide_unit(unit).clamp(0.0, 1.0)).collect();
     let bias = f64::from(head.output_biases.iter().sum::<f32>());
@@ -184,13 +201,23 @@ fn every_kernel_gives_the_same_scores() {
     }
 }
 
-const TINY: Geometry = Geometry { game: "tiny", squares: 2, kinds: 1, pieces: 2, turn: 1, anchor: None };
+const TINY: Geometry =
+    Geometry { game: "tiny", squares: 2, kinds: 1, pieces: 2, turn: 1, anchor: None, hints: 0 };
 const VERSION_1: &[u8] = include_bytes!("samples/version-1.nnue");
 
 #[test]
 fn a_version_1_file_opens_whole() {
-    let expected = random_network(Shape { geometry: TINY, width: 128, buckets: [0; 32], heads: 1 });
+    let expected = random_network(Shape { geometry: TINY, width: 128, buckets: [0; 32], heads: 1, hints: 0 });
     assert_eq!(Network::read(VERSION_1, TINY).unwrap().to_bytes(), expected.to_bytes());
+}
+
+#[test]
+fn a_version_2_file_opens_whole() {
+    let geometry = Geometry { hints: 3, ..TINY };
+    let expected = random_network(Shape { geometry, width: 128, buckets: [0; 32], heads: 1, hints: 3 });
+    let file = &include_bytes!("samples/version-2.nnue")[..];
+    assert_eq!(Network::read(file, geometry).unwrap().to_bytes(), expected.to_bytes());
+    assert!(Network::read(file, TINY).err().unwrap().to_string().contains("3 hints"));
 }
 
 #[test]

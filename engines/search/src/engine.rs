@@ -17,7 +17,7 @@ use crate::score::{Bound, MAX_PLY, Score};
 use crate::signals::Signals;
 use crate::table::Table;
 use crate::tree::{Job, Worker};
-use crate::tuning::{Tuning, TuningError};
+use crate::tuning::Tuning;
 
 pub const MAX_THREADS: usize = 1024;
 pub const MAX_HASH_MB: usize = 1 << 20;
@@ -32,8 +32,8 @@ pub enum EngineError {
     Memory(#[from] OutOfMemory),
     #[error("cannot start the search threads: {0}")]
     Threads(#[from] ThreadPoolBuildError),
-    #[error(transparent)]
-    Tuning(#[from] TuningError),
+    #[error("DIARCH_TUNE: '{0}' is not NAME=VALUE for a tunable and a value in its range")]
+    Tuning(String),
     #[error("cannot load the built-in network: {0}")]
     Network(#[from] NetworkError),
 }
@@ -184,8 +184,13 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
         Prover::new(game, self.hash_mb, &self.tables, &self.table, move || budget.must_stop(signals))
     }
 
-    pub(crate) fn tuning(&self) -> Tuning {
+    pub fn tuning(&self) -> Tuning {
         self.tuning
+    }
+
+    /// For [`Tuning::OPTIONS`].
+    pub fn tuning_mut(&mut self) -> &mut Tuning {
+        &mut self.tuning
     }
 
     pub(crate) fn begin_search(&mut self) {

@@ -2,6 +2,9 @@
 
 use crate::rules::Rules;
 
+/// Positions further back are forgotten: long before, every game is drawn for lack of progress.
+const REMEMBERED_PLIES: usize = 256;
+
 /// Why the rules end a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -41,6 +44,8 @@ impl<G: Rules> Playthrough<G> {
         self.position.apply(mv);
         if self.position.reversible_plies() == 0 {
             self.earlier_keys.clear();
+        } else if self.earlier_keys.len() == 2 * REMEMBERED_PLIES {
+            self.earlier_keys.drain(..REMEMBERED_PLIES);
         }
     }
 

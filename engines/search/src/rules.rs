@@ -122,6 +122,15 @@ pub trait Notation: Rules {
     /// The board in plain text, without a final newline.
     fn diagram(&self) -> String;
 
+    /// Reads consecutive moves. Nothing after an error makes sense.
+    fn read_line<'a>(
+        &self,
+        texts: impl IntoIterator<Item = &'a str>,
+    ) -> impl Iterator<Item = Result<Self::Move, NotationError>> {
+        let mut position = *self;
+        texts.into_iter().map(move |text| position.parse_move(text).inspect(|&mv| position.apply(mv)))
+    }
+
     /// Writes consecutive moves with `write`, which is one of the two methods above.
     fn write_line(&self, moves: &[Self::Move], write: fn(&Self, Self::Move) -> String) -> Vec<String> {
         let mut position = *self;

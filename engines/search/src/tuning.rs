@@ -6,13 +6,16 @@
 
 use std::ops::RangeInclusive;
 
+use crate::engine::EngineError;
+
 /// One row of [`Tuning`], for tools that treat them all alike.
+#[derive(Debug)]
 pub struct Tunable {
     pub name: &'static str,
     pub range: RangeInclusive<i32>,
     /// A change that is large enough to measure.
     pub step: i32,
-    pub field: fn(&mut Tuning) -> &mut i32,
+    field: fn(&mut Tuning) -> &mut i32,
 }
 
 macro_rules! tunables {
@@ -167,23 +170,45 @@ tunables! {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("DIARCH_TUNE: '{0}' is not NAME=VALUE for a tunable and a value in its range")]
-pub struct TuningError(String);
+#[error("{} must be a whole number from {} to {}", .0.name, .0.range.start(), .0.range.end())]
+pub struct TuningError(&'static Tunable);
 
 impl Tuning {
-    /// In a build with the `tune` feature, applies `DIARCH_TUNE`: a list of `NAME=VALUE` with commas.
-    pub(crate) fn with_overrides(mut self) -> Result<Self, TuningError> {
+    /// With the `tune` feature, applies `DIARCH_TUNE`: a list of `NAME=VALUE` with commas.
+    pub(crate) fn with_overrides(mut self) -> Result<Self, EngineError> {
         let overrides = std::env::var("DIARCH_TUNE").ok().filter(|_| cfg!(feature = "tune"));
         for setting in overrides.unwrap_or_default().split_terminator(',') {
-            self.set(setting).ok_or_else(|| TuningError(setting.to_owned()))?;
+            let set = |(name, value)| Self::option(name)?.set(&mut self, value).ok();
+            setting.split_once('=').and_then(set).ok_or_else(|| EngineError::Tuning(setting.to_owned()))?;
         }
         Ok(self)
     }
 
-    fn set(&mut self, setting: &str) -> Option<()> {
-        let (name, value) = setting.split_once('=')?;
-        let tunable = Self::TUNABLES.iter().find(|tunable| tunable.name == name)?;
-        *(tunable.field)(self) = value.parse().ok().filter(|value| tunable.range.contains(value))?;
-        Some(())
+    /// The tunables that an engine offers as options: all with the `tune` feature, and otherwise none.
+    pub const OPTIONS: &[Tunable] = if cfg!(feature = "tune") { Self::TUNABLES } else { &[] };
+
+    pub fn option(name: &str) -> Option<&'static Tunable> {
+        Self::OPTIONS.iter().find(|tunable| tunable.name.eq_ignore_ascii_case(name))
+    }
+}
+
+impl Tunable {
+    pub fn value_in(&self, tuning: &Tuning) -> i32 {
+        *(self.field)(&mut { *tuning })
+    }
+
+    /// Whether it shapes a game, which is played on the clock if `is_timed`. At the top of its range a
+    /// tunable switches its technique off.
+    pub fn affects_play(&self, tuning: &Tuning, is_timed: bool) -> bool {
+        !self.name.starts_with("hunt_")
+            && (is_timed || !self.name.starts_with("time_"))
+            && self.value_in(tuning) < *self.range.end()
+            && *self.range.end() > 1
+    }
+
+    pub fn set(&'static self, tuning: &mut Tuning, text: &str) -> Result<(), TuningError> {
+        let value = text.parse().ok().filter(|value| self.range.contains(value));
+        *(self.field)(tuning) = value.ok_or(TuningError(self))?;
+        Ok(())
     }
 }

@@ -10,7 +10,7 @@ use log::Level;
 
 use super::table;
 use crate::arena::{Output, Standings, Summary};
-use crate::cli::game_files::{notify, publish};
+use crate::cli::output::{notify, offer};
 use crate::client::Tap;
 
 #[derive(Clone)]
@@ -112,14 +112,14 @@ impl Console {
             true => serde_json::to_string(&standings.results())? + "\n",
             false => table::final_report(standings, self.settings.is_cutechess),
         };
-        Ok(publish(&text)?)
+        offer(&text).map(drop)
     }
 
     /// On standard output, where scripts for other runners read it, unless that is kept for JSON.
     pub fn announce(&self, line: &str) {
         self.log(Level::Info, line);
         self.bar
-            .suspend(|| if self.settings.is_json { notify(line) } else { _ = publish(&format!("{line}\n")) });
+            .suspend(|| if self.settings.is_json { notify(line) } else { _ = offer(&format!("{line}\n")) });
     }
 
     fn log(&self, level: Level, line: &str) {

@@ -18,7 +18,7 @@ use self::console::Console;
 pub use self::engines::launches;
 use self::plan::Plan;
 use super::CHECK_FAILED;
-use super::game_files::publish;
+use super::output::print;
 use crate::arena::{Hypothesis, Report, Standings};
 use crate::record::{Record, Recordable};
 
@@ -35,7 +35,7 @@ pub struct Arguments {
 pub fn run(Arguments { words }: Arguments) -> anyhow::Result<ExitCode> {
     let flags = words::split(&words)?;
     if flags.iter().any(|flag| ["h", "help"].contains(&flag.name)) {
-        publish(HELP)?;
+        print(HELP)?;
         return Ok(ExitCode::SUCCESS);
     }
     let plan = Plan::read(&flags)?;

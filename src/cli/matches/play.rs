@@ -13,7 +13,8 @@ use anyhow::ensure;
 
 use super::{Console, Plan, Scoreboard};
 use crate::arena::{Book, Entry, Event, Generates, Journal, Openings, Pairing, Runner, Schedule, share_cpus};
-use crate::cli::game_files::{Skipped, notify};
+use crate::cli::game_files::Skipped;
+use crate::cli::output::notify;
 use crate::client::{Protocol, Supervision};
 use crate::record::{Checkers, Chess, Kind, Lines, Reader, Recordable};
 use crate::tables::Tabled;

@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use rustyline::DefaultEditor;
 
+use crate::cli::output::notify;
+
 const MAX_LINE_BYTES: u64 = 1000;
 
 pub enum Typed {
@@ -53,7 +55,7 @@ impl Keyboard {
     /// After [`Typed::OutOfTime`]: the line editor gives the terminal back only at the end of its line.
     pub fn release(&self) {
         if self.is_editing {
-            println!("Press Enter.");
+            notify("Press Enter.");
             self.typed.recv().ok();
         }
     }

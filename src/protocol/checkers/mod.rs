@@ -1,7 +1,7 @@
 //! The checkers text protocol: CheckerBoard's API, a line at a time.
 
-mod replies;
-mod request;
+pub mod replies;
+pub mod request;
 
 use std::sync::Arc;
 

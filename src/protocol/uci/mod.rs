@@ -1,10 +1,11 @@
 //! UCI, the protocol of chess GUIs and match runners.
 
-mod go;
+mod genfens;
+pub mod go;
 mod info;
 mod lore;
-mod options;
-mod position;
+pub mod options;
+pub mod position;
 mod strength;
 
 use std::sync::Arc;
@@ -14,13 +15,15 @@ use diarch_chess::{Move, Position};
 use diarch_nnue::Simd;
 use diarch_search::{Engine, Game, Limits, Notation, Playthrough, Progress, Quarry, Rules, Signals};
 
+pub use self::genfens::genfens;
 use self::go::Go;
 use self::lore::Lore;
 use self::options::Settings;
 use super::conversation::{Protocol, Task, Urgency, refusal, send};
 use crate::yardstick;
 
-const COMMANDS: &str = "uci isready setoption ucinewgame position go stop ponderhit quit d eval bench help";
+const COMMANDS: &str =
+    "uci isready setoption ucinewgame position go stop ponderhit quit d eval bench genfens help";
 
 /// A book move is searched this deep, since match runners want a score with every move.
 const BOOK_DEPTH: u32 = 4;
@@ -57,6 +60,7 @@ impl Protocol for Uci {
             "setoption" => self.set_option(rest),
             "position" => self.set_position(rest),
             "bench" => yardstick::run::<Position>(send),
+            "genfens" => genfens(rest),
             "d" => self.show_position(),
             "eval" => self.show_evaluation(),
             _ => self.obey_plain(command),

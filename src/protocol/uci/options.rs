@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use diarch_chess::{Position, Tablebases};
-use diarch_search::{Engine, Level, MAX_HASH_MB, MAX_THREADS, Playthrough, Rules};
+use diarch_search::{Engine, Game, Level, MAX_HASH_MB, MAX_THREADS, Playthrough, Rules, Tunable, Tuning};
 
 use super::strength::{DEFAULT_RATING, RATINGS, Strength};
 use super::{Uci, split_command};
@@ -122,11 +122,21 @@ pub fn declarations() -> String {
         Control::Text(_) => format!("option name {name} type string default {EMPTY}"),
         Control::Button(_) => format!("option name {name} type button"),
     };
-    OPTIONS.iter().map(declare).collect::<Vec<_>>().join("\n")
+    let declare_tunable = |tunable: &Tunable| {
+        let (name, default) = (tunable.name, tunable.value_in(&Position::TUNING));
+        let (least, most) = (tunable.range.start(), tunable.range.end());
+        format!("option name {name} type spin default {default} min {least} max {most}")
+    };
+    OPTIONS
+        .iter()
+        .map(declare)
+        .chain(Tuning::OPTIONS.iter().map(declare_tunable))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// A `setoption` line's name, with single spaces, and its value as it was written.
-fn name_and_value(arguments: &str) -> Result<(String, &str)> {
+pub fn name_and_value(arguments: &str) -> Result<(String, &str)> {
     let ("name", mut rest) = split_command(arguments) else {
         bail!("setoption needs 'name NAME [value VALUE]'")
     };
@@ -145,6 +155,9 @@ fn name_and_value(arguments: &str) -> Result<(String, &str)> {
 impl Uci {
     pub(super) fn set_option(&mut self, arguments: &str) -> Result<()> {
         let (name, value) = name_and_value(arguments)?;
+        if let Some(tunable) = Tuning::option(&name) {
+            return Ok(tunable.set(self.engine.tuning_mut(), value)?);
+        }
         let Some((name, control)) = OPTIONS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(&name))
         else {
             bail!("there is no option '{name}'");

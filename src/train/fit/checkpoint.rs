@@ -9,10 +9,11 @@ use diarch_nnue::{Geometry, Shape};
 use super::model::Model;
 use super::optimiser::Optimiser;
 use super::trainer::Trainer;
-use crate::train::{checksum, write_atomically};
+use crate::train::checksum;
+use crate::whole_file::write_atomically;
 
 const MAGIC: [u8; 8] = *b"diarchCP";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -25,7 +26,11 @@ struct Header {
     buckets: [u8; 32],
     steps_taken: u64,
     samples_seen: u64,
+    /// Version 1 has neither this nor the hints' weights.
+    hints: u64,
 }
+
+const HEADER_OF_VERSION_1: usize = size_of::<Header>() - size_of::<u64>();
 
 pub struct Checkpoint {
     pub model: Model,
@@ -36,11 +41,20 @@ pub struct Checkpoint {
 
 impl Checkpoint {
     pub fn save(path: &Path, trainer: &Trainer, samples_seen: u64) -> Result<()> {
-        let Shape { geometry, width, buckets, heads } = trainer.model.shape;
+        let Shape { geometry, width, buckets, heads, hints } = trainer.model.shape;
         let (width, heads, steps_taken) = (width as u32, heads as u32, trainer.steps_taken as u64);
-        let game = geometry.tag();
-        let header =
-            Header { magic: MAGIC, version: VERSION, game, width, heads, buckets, steps_taken, samples_seen };
+        let (game, hints) = (geometry.tag(), hints as u64);
+        let header = Header {
+            magic: MAGIC,
+            version: VERSION,
+            game,
+            width,
+            heads,
+            buckets,
+            steps_taken,
+            samples_seen,
+            hints,
+        };
         let mut parts = vec![bytes_of(&header)];
         for model in [&trainer.model, &trainer.optimiser.means, &trainer.optimiser.squares] {
             parts.extend(model.sections().map(cast_slice::<_, u8>));
@@ -55,16 +69,19 @@ impl Checkpoint {
         read().with_context(|| path.display().to_string())
     }
 
-    fn parse(bytes: &[u8], geometry: Geometry) -> Result<Self> {
+    pub fn parse(bytes: &[u8], geometry: Geometry) -> Result<Self> {
         ensure!(
             bytes.len() > size_of::<Header>() + 4 && bytes.starts_with(&MAGIC),
             "it is not a diarch checkpoint"
         );
         let (content, trailer) = bytes.split_at(bytes.len() - 4);
-        let (header, mut body) = content.split_at(size_of::<Header>());
-        let header: Header = pod_read_unaligned(header);
+        let mut header: Header = pod_read_unaligned(&content[..size_of::<Header>()]);
+        let mut body = &content[size_of::<Header>()..];
+        if header.version == 1 {
+            (header.hints, body) = (0, &content[HEADER_OF_VERSION_1..]);
+        }
         ensure!(
-            header.version == VERSION,
+            (1..=VERSION).contains(&header.version),
             "it has format version {}, and this release reads up to {VERSION}",
             header.version
         );
@@ -75,6 +92,7 @@ impl Checkpoint {
             width: header.width as usize,
             buckets: header.buckets,
             heads: header.heads as usize,
+            hints: header.hints as usize,
         };
         let (mut model, mut optimiser) = (Model::zeroed(shape)?, Optimiser::new(shape)?);
         for part in [&mut model, &mut optimiser.means, &mut optimiser.squares] {

@@ -18,9 +18,9 @@ pub struct HeadPass<'a> {
 
 impl HeadPass<'_> {
     /// Gives the summed loss of the samples that have a target, and replaces `narrow`, which comes
-    /// without its biases, by the loss's derivatives.
+    /// without its biases, and `hinted`, which is what hints add to the wide layer, by the loss's derivatives.
     #[inline(always)]
-    pub fn run<C: Cpu>(&mut self, cpu: C, narrow: &mut Block<NARROW>, targets: &[f32]) -> f32 {
+    pub fn run<C: Cpu>(&mut self, cpu: C, [narrow, hinted]: [&mut Block<NARROW>; 2], targets: &[f32]) -> f32 {
         let Self { head, wide_transposed, gradient } = self;
         let mut inputs = [[0.0; WIDE]; BLOCK];
         for (narrow, inputs) in narrow.iter_mut().zip(&mut inputs) {
@@ -31,6 +31,9 @@ impl HeadPass<'_> {
             }
         }
         let mut wide = [head.wide_biases; BLOCK];
+        for (wide, hinted) in wide.iter_mut().zip(&*hinted) {
+            wide.iter_mut().zip(hinted).for_each(|(sum, term)| *sum += term);
+        }
         add_product(cpu, &mut wide, &inputs, &head.wide_weights);
 
         let mut loss = 0.0;
@@ -48,6 +51,9 @@ impl HeadPass<'_> {
                 *wide = slope * head.output_weights[unit] * in_unit(*wide);
                 gradient.wide_biases[unit] += *wide;
             }
+        }
+        for (hinted, wide) in hinted.iter_mut().zip(&wide) {
+            hinted.copy_from_slice(&wide[..NARROW]);
         }
         add_gradient(cpu, &mut gradient.wide_weights, &inputs, &wide);
         let mut input_deltas = [[0.0; WIDE]; BLOCK];

@@ -1,7 +1,9 @@
 //! Fitting a network to samples on the CPU.
 
 mod checkpoint;
+mod exchange;
 mod head;
+mod inputs;
 mod matrix;
 mod model;
 mod optimiser;
@@ -13,20 +15,23 @@ mod trainer;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
-use diarch_nnue::Shape;
+use anyhow::{Context, Result, ensure};
+use diarch_nnue::{Network, NetworkError, Shape};
 
-use self::checkpoint::Checkpoint;
+pub use self::checkpoint::Checkpoint;
+use self::inputs::Hinter;
+pub use self::inputs::hints_of;
 use self::model::Model;
 use self::trainer::Trainer;
 use super::dataset::{Dataset, RUN};
-use super::write_atomically;
+use crate::whole_file::write_atomically;
 
 const WARM_UP_STEPS: usize = 200;
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
 
 pub struct Plan {
     pub shape: Shape,
+    pub hinter: Hinter,
     pub samples: u64,
     pub batch: usize,
     /// The learning rate after the warm-up. It falls in a line to zero.
@@ -40,7 +45,7 @@ pub struct Plan {
 
 pub enum Start {
     Random,
-    /// The weights of another fit's checkpoint.
+    /// The weights of another fit's checkpoint, or of a network.
     From(PathBuf),
     /// Where this fit's own checkpoint left off.
     Resume,
@@ -95,29 +100,38 @@ impl Plan {
     }
 
     fn begin(&self) -> Result<(Trainer, u64)> {
-        let load = |path: &Path| {
-            let checkpoint = Checkpoint::load(path, self.shape.geometry)?;
-            let Shape { width, heads, .. } = checkpoint.model.shape;
-            let (name, buckets) = (path.display(), checkpoint.model.shape.bucket_count());
-            ensure!(
-                checkpoint.model.shape == self.shape,
-                "{name} has --width {width} --buckets {buckets} --heads {heads}"
-            );
-            Ok(checkpoint)
-        };
+        let trainer = |model| Trainer::new(model, self.hinter, self.result_weight);
         match &self.start {
-            Start::Random => {
-                Ok((Trainer::new(Model::random(self.shape, self.seed)?, self.result_weight)?, 0))
-            }
-            Start::From(path) => Ok((Trainer::new(load(path)?.model, self.result_weight)?, 0)),
+            Start::Random => Ok((trainer(Model::random(self.shape, self.seed)?)?, 0)),
+            Start::From(path) => Ok((trainer(self.weights_in(path)?)?, 0)),
             Start::Resume => {
-                let checkpoint = load(&checkpoint_path(&self.network_path))?;
-                let mut trainer = Trainer::new(checkpoint.model, self.result_weight)?;
+                let checkpoint = self.checkpoint(&checkpoint_path(&self.network_path))?;
+                let mut trainer = trainer(checkpoint.model)?;
                 trainer.optimiser = checkpoint.optimiser;
                 trainer.steps_taken = checkpoint.steps_taken;
                 Ok((trainer, checkpoint.samples_seen))
             }
         }
+    }
+
+    fn weights_in(&self, path: &Path) -> Result<Model> {
+        let name = || path.display().to_string();
+        match Network::read(std::fs::File::open(path).with_context(name)?, self.shape.geometry) {
+            Err(NetworkError::NotANetwork) => Ok(self.checkpoint(path)?.model),
+            network => Model::import(&network.with_context(name)?, self.shape, self.seed).with_context(name),
+        }
+    }
+
+    /// It keeps its own choice of hints, which no option makes.
+    fn checkpoint(&self, path: &Path) -> Result<Checkpoint> {
+        let checkpoint = Checkpoint::load(path, self.shape.geometry)?;
+        let found @ Shape { width, heads, hints, .. } = checkpoint.model.shape;
+        let (name, buckets) = (path.display(), found.bucket_count());
+        ensure!(
+            found == Shape { hints, ..self.shape },
+            "{name} has --width {width} --buckets {buckets} --heads {heads}"
+        );
+        Ok(checkpoint)
     }
 
     fn rate_at(&self, steps_taken: usize, samples_seen: u64) -> f32 {

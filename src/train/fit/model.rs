@@ -3,7 +3,7 @@
 
 use anyhow::Result;
 use bytemuck::{cast_slice, cast_slice_mut};
-use diarch_nnue::{ACTIVE_ONE, Head, NARROW, Network, Pages, SUM_ONE, Shape, TILE, WIDE};
+use diarch_nnue::{Head, NARROW, Pages, SUM_ONE, Shape, TILE, WIDE};
 use fastrand::Rng;
 
 /// One vector's worth of floats.
@@ -14,6 +14,8 @@ pub type Row = [f32; TILE];
 pub const PAIRS: usize = TILE / 2;
 /// The narrow layer's weights for those products.
 pub type NarrowTile = [[f32; NARROW]; PAIRS];
+/// A hint's weights for the narrow layer and for the first half of the wide one.
+pub type HintWeights = [Lane; 2];
 
 pub struct Model {
     pub shape: Shape,
@@ -24,6 +26,14 @@ pub struct Model {
     /// By head, side (the mover first) and tile.
     pub narrow: Pages<NarrowTile>,
     pub heads: Pages<Head>,
+    /// By head and hint.
+    pub hints: Pages<HintWeights>,
+}
+
+/// Adding a large number pushes a float's fraction out, and leaves the nearest integer in its low bits.
+#[inline(always)]
+pub fn round(value: f32) -> i16 {
+    (value + 1.5 * (1 << 23) as f32).to_bits() as i16
 }
 
 impl Model {
@@ -35,6 +45,7 @@ impl Model {
             rows: Pages::zeroed(tiles * (shape.features() + 1 + shape.geometry.features()))?,
             narrow: Pages::zeroed(shape.heads * 2 * tiles)?,
             heads: Pages::zeroed(shape.heads)?,
+            hints: Pages::zeroed(shape.heads * shape.hints)?,
         })
     }
 
@@ -74,20 +85,23 @@ impl Model {
         (2 * head + turn) * self.tiles() + tile
     }
 
-    /// Every weight: the first layer's, the narrow layer's and the heads'.
-    pub fn sections(&self) -> [&[f32]; 3] {
-        [cast_slice(&self.rows), cast_slice(&self.narrow), cast_slice(&self.heads)]
+    /// Every weight: the first layer's, the narrow layer's, the heads' and the hints'.
+    pub fn sections(&self) -> [&[f32]; 4] {
+        [cast_slice(&self.rows), cast_slice(&self.narrow), cast_slice(&self.heads), cast_slice(&self.hints)]
     }
 
-    pub fn sections_mut(&mut self) -> [&mut [f32]; 3] {
-        [cast_slice_mut(&mut self.rows), cast_slice_mut(&mut self.narrow), cast_slice_mut(&mut self.heads)]
+    pub fn sections_mut(&mut self) -> [&mut [f32]; 4] {
+        [
+            cast_slice_mut(&mut self.rows),
+            cast_slice_mut(&mut self.narrow),
+            cast_slice_mut(&mut self.heads),
+            cast_slice_mut(&mut self.hints),
+        ]
     }
 
     /// A feature's row as the engine has it: with the shared part added, and rounded.
     #[inline(always)]
     pub fn rounded_row(&self, tile: usize, feature: usize) -> [i16; TILE] {
-        // Adding this pushes a float's fraction out, and leaves the rounded integer in its low bits.
-        const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
         let rows = &self.rows[tile * self.rows_per_tile()..];
         let features = self.shape.features();
         let shared = if feature < features {
@@ -97,40 +111,8 @@ impl Model {
         };
         let mut rounded = [0; TILE];
         for (rounded, (own, shared)) in rounded.iter_mut().zip(rows[feature].iter().zip(shared)) {
-            *rounded = ((own + shared) * f32::from(SUM_ONE) + ROUNDER).to_bits() as i16;
+            *rounded = round((own + shared) * f32::from(SUM_ONE));
         }
         rounded
-    }
-
-    /// The network for the engine. `activity` counts how often each product was not zero: products
-    /// are put in that order, so that whole groups of them are zero more often and can be skipped.
-    pub fn export(&self, activity: &[u32]) -> Result<Network> {
-        let mut order: Vec<usize> = (0..self.shape.width / 2).collect();
-        order.sort_by_key(|&pair| activity[pair]);
-        let mut network = Network::zeroed(self.shape)?;
-        for (feature, row) in network.rows.chunks_mut(self.tiles()).enumerate() {
-            let old: Vec<_> = (0..self.tiles()).map(|tile| self.rounded_row(tile, feature)).collect();
-            let new: &mut [[i16; TILE]] = cast_slice_mut(row);
-            for (place, &pair) in order.iter().enumerate() {
-                for half in [0, PAIRS] {
-                    new[place / PAIRS][place % PAIRS + half] = old[pair / PAIRS][pair % PAIRS + half];
-                }
-            }
-        }
-        for (head, groups) in network.narrow_weights.chunks_mut(self.shape.width / 4).enumerate() {
-            let weights_of =
-                |turn, pair: usize| self.narrow[self.narrow_index(head, turn, pair / PAIRS)][pair % PAIRS];
-            let inputs: Vec<_> =
-                (0..2).flat_map(|turn| order.iter().map(move |&pair| weights_of(turn, pair))).collect();
-            network.heads[head] = self.heads[head];
-            for output in 0..NARROW {
-                let step = inputs.iter().map(|weights| weights[output].abs()).fold(1e-6, f32::max) / 127.0;
-                network.heads[head].narrow_scales[output] = step / ACTIVE_ONE;
-                for (input, weights) in inputs.iter().enumerate() {
-                    groups[input / 4][output][input % 4] = (weights[output] / step).round() as i8;
-                }
-            }
-        }
-        Ok(network)
     }
 }

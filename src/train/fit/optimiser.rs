@@ -8,9 +8,9 @@ use super::model::Model;
 
 const MOMENTUM: f32 = 0.9;
 const SMOOTHING: f32 = 0.998;
-const WEIGHT_DECAY: f32 = 0.01;
-/// For the first layer, the narrow layer and the heads. The first keeps sums within 16 bits.
-const WEIGHT_LIMITS: [f32; 3] = [1.98, 1.98, 8.0];
+const WEIGHT_DECAY: f32 = 0.03;
+/// For the first layer, the narrow layer, the heads and the hints. Sums must stay within 16 bits.
+const WEIGHT_LIMITS: [f32; 4] = [1.98, 1.98, 8.0, 1.98];
 /// Keeps the moments of unused weights from becoming denormal, which is slow.
 const FLOOR: f32 = 1e-15;
 /// The weights that one task takes.

@@ -2,21 +2,21 @@
 //!
 //! The first layer is bound by cache, not arithmetic. So the pass works on one tile of columns at a
 //! time, goes forward on the engine's own 16-bit weights, and on the way back adds up each feature's
-//! deltas before it touches that feature's gradient.
+//! deltas, also in 16 bits, before it touches that feature's gradient.
 
 use anyhow::Result;
-use bytemuck::{Zeroable, must_cast, must_cast_ref};
-use diarch_nnue::{Cpu, FeatureList, NARROW, Pages, SUM_ONE, Shape, TILE, Tile, WIDE, sum_rows};
+use bytemuck::{Zeroable, must_cast, must_cast_mut, must_cast_ref};
+use diarch_nnue::{Cpu, NARROW, Pages, SUM_ONE, Shape, TILE, Tile, WIDE, outlined, sum_rows};
 
 use super::head::HeadPass;
+use super::inputs::{CHUNK, ChunkInputs, Hinter, VIEWS};
 use super::matrix::{BLOCK, Block, add_gradient, add_product, transposed};
-use super::model::{Lane, Model, PAIRS, Row};
+use super::model::{Model, PAIRS, Row, round};
 use crate::train::sample::Sample;
 
-/// The most samples in a chunk.
-pub const CHUNK: usize = 256;
-/// A chunk's samples as each side sees them: the mover's view, then the other's.
-const VIEWS: usize = 2 * CHUNK;
+/// Deltas are rounded to 16 bits, on a scale that lets this many be added up.
+const DELTAS_IN_SUM: usize = 16;
+const LARGEST_DELTA: f32 = 2040.0;
 
 /// The model in the forms that a pass reads fastest, made anew after each step.
 pub struct Prepared {
@@ -43,6 +43,7 @@ impl Prepared {
 pub struct Assignment<'a> {
     pub model: &'a Model,
     pub prepared: &'a Prepared,
+    pub hinter: Hinter,
     pub result_weight: f32,
     /// The cost of the mean product. It keeps most products at zero, which the engine skips.
     pub sparsity: f32,
@@ -50,21 +51,27 @@ pub struct Assignment<'a> {
     pub learns: bool,
 }
 
+impl Assignment<'_> {
+    #[inline(always)]
+    fn penalty(&self) -> f32 {
+        self.sparsity / self.model.shape.width as f32
+    }
+}
+
 pub struct Pass {
     /// Summed over all chunks since the optimiser last took them.
     pub gradients: Model,
     /// How often each product was not zero, in passes that do not learn.
     pub activity: Vec<u32>,
-    features: Vec<FeatureList>,
+    inputs: ChunkInputs,
     /// By tile and view.
     sums: Pages<[Tile; VIEWS]>,
     /// The narrow layer's sums on the way forward, and their deltas on the way back.
     narrow: Pages<Block<NARROW>>,
+    /// The same for what the hints add to the wide layer.
+    hinted: Pages<Block<NARROW>>,
     /// Each view's deltas for the tile in hand.
-    deltas: Pages<Row>,
-    /// The views, listed feature by feature, and where each feature's list ends.
-    occurrences: Vec<u16>,
-    ends: Vec<u16>,
+    deltas: Pages<Tile>,
 }
 
 /// The two halves of a tile of sums, clamped and in real units.
@@ -89,12 +96,11 @@ impl Pass {
         Ok(Self {
             gradients: Model::zeroed(shape)?,
             activity: vec![0; shape.width / 2],
-            features: vec![FeatureList::new(); VIEWS],
+            inputs: ChunkInputs::new(&shape),
             sums: Pages::zeroed(shape.width / TILE)?,
             narrow: Pages::zeroed(CHUNK / BLOCK)?,
             deltas: Pages::zeroed(VIEWS)?,
-            occurrences: vec![0; VIEWS * 33],
-            ends: vec![0; shape.features() + 1],
+            hinted: Pages::zeroed(CHUNK / BLOCK)?,
         })
     }
 
@@ -104,10 +110,10 @@ impl Pass {
         let (model, shape) = (work.model, &work.model.shape);
         let head = shape.head(&shape.geometry, chunk[0].piece_count());
         let blocks = chunk.len().div_ceil(BLOCK);
-        self.list_features(shape, chunk);
-        self.narrow.fill(Zeroable::zeroed());
+        outlined!(cpu, self.inputs.list(shape, work.hinter, chunk));
+        outlined!(cpu, self.sum_hints(cpu, model, head));
         for tile in 0..model.tiles() {
-            self.forward(cpu, work, head, tile, blocks);
+            outlined!(cpu, self.forward(cpu, work, head, tile, blocks));
         }
 
         // A pass that only measures must leave the gradients alone.
@@ -116,46 +122,66 @@ impl Pass {
         let wide_transposed = &work.prepared.wide_transposed[head];
         let mut head_pass = HeadPass { head: &model.heads[head], wide_transposed, gradient };
         let mut loss = 0.0;
-        for (narrow, samples) in self.narrow.iter_mut().zip(chunk.chunks(BLOCK)) {
+        for ((narrow, hinted), samples) in
+            self.narrow.iter_mut().zip(&mut *self.hinted).zip(chunk.chunks(BLOCK))
+        {
             let targets: [f32; BLOCK] = std::array::from_fn(|place| {
                 samples.get(place).map_or(0.0, |sample| sample.target(work.result_weight))
             });
-            loss += head_pass.run(cpu, narrow, &targets[..samples.len()]);
+            loss += head_pass.run(cpu, [narrow, hinted], &targets[..samples.len()]);
         }
 
         if work.learns {
-            self.sort_by_feature(2 * chunk.len(), shape.features());
+            outlined!(cpu, self.credit_hints(cpu, head));
+            outlined!(cpu, self.inputs.sort_by_feature(2 * chunk.len()));
+            let unit = outlined!(cpu, self.delta_unit(work, head));
             for tile in 0..model.tiles() {
-                self.backward(cpu, work, head, tile, blocks);
-                self.gather(cpu, tile);
+                outlined!(cpu, self.backward(cpu, work, head, tile, blocks, unit));
+                outlined!(cpu, self.gather(cpu, tile, unit));
             }
         }
         loss
     }
 
     #[inline(always)]
-    fn list_features(&mut self, shape: &Shape, chunk: &[Sample]) {
-        let geometry = &shape.geometry;
-        let (last_piece, last_square) = (2 * geometry.kinds as u8 - 1, geometry.squares as u8 - 1);
-        self.features.iter_mut().for_each(FeatureList::clear);
-        for (sample, lists) in chunk.iter().zip(self.features.chunks_mut(2)) {
-            let mut pieces = [(0, 0); 32];
-            let mut squares_by_piece = [0; 16];
-            let count = sample.piece_count().min(32);
-            for (slot, (piece, square)) in pieces.iter_mut().zip(sample.pieces()) {
-                // A foreign file can teach nonsense, but must not reach outside the weights.
-                *slot = (piece.min(last_piece), square & last_square);
-                squares_by_piece[usize::from(piece & 15)] = square;
+    fn sum_hints<C: Cpu>(&mut self, cpu: C, model: &Model, head: usize) {
+        let rows = &model.hints[head * model.shape.hints..];
+        let sums = self.narrow.as_flattened_mut().iter_mut().zip(self.hinted.as_flattened_mut());
+        for ((narrow, hinted), hints) in sums.zip(&self.inputs.hints) {
+            let mut sums = [cpu.zero(); 2];
+            for &hint in hints {
+                for (sum, weights) in sums.iter_mut().zip(&rows[usize::from(hint)]) {
+                    *sum = cpu.add_f32(*sum, cpu.load(weights));
+                }
             }
-            for (turn, list) in lists.iter_mut().enumerate() {
-                let side = sample.mover() ^ turn;
-                let anchor = squares_by_piece[2 * usize::from(geometry.anchor.unwrap_or(0)) + side];
-                let view = geometry.view(side, anchor, &shape.buckets);
-                list.extend(
-                    pieces[..count].iter().map(|&(piece, square)| geometry.feature(view, piece, square)),
-                );
+            [*narrow, *hinted] = must_cast(sums);
+        }
+    }
+
+    #[inline(always)]
+    fn credit_hints<C: Cpu>(&mut self, cpu: C, head: usize) {
+        let first = head * self.gradients.shape.hints;
+        let rows = &mut self.gradients.hints[first..];
+        let deltas = self.narrow.as_flattened().iter().zip(self.hinted.as_flattened());
+        for ((narrow, hinted), hints) in deltas.zip(&self.inputs.hints) {
+            for &hint in hints {
+                for (gradient, delta) in rows[usize::from(hint)].iter_mut().zip([narrow, hinted]) {
+                    *gradient = cpu.lanes(cpu.add_f32(cpu.load(gradient), cpu.load(delta)));
+                }
             }
         }
+    }
+
+    /// What 1 stands for in the first layer's deltas. No dot product exceeds that of the longest vectors.
+    #[inline(always)]
+    fn delta_unit(&self, work: Assignment, head: usize) -> f32 {
+        let longest = |vectors: &[[f32; NARROW]]| {
+            vectors.iter().map(|vector| vector.iter().map(|x| x * x).sum()).fold(0.0, f32::max).sqrt()
+        };
+        let model = work.model;
+        let weights = &model.narrow[model.narrow_index(head, 0, 0)..][..2 * model.tiles()];
+        let largest = longest(self.narrow.as_flattened()) * longest(weights.as_flattened()) + work.penalty();
+        largest.max(1e-9) / LARGEST_DELTA
     }
 
     #[inline(always)]
@@ -168,8 +194,9 @@ impl Pass {
                 for (sample, products) in products.iter_mut().enumerate() {
                     let view = 2 * (BLOCK * block + sample) + turn;
                     let sums = &mut self.sums[tile][view];
-                    *sums =
-                        sum_rows(cpu, &rows[features], [&self.features[view], &[]], |feature| &rows[feature]);
+                    *sums = sum_rows(cpu, &rows[features], [&self.inputs.features[view], &[]], |feature| {
+                        &rows[feature]
+                    });
                     multiply(products, &factors(sums));
                 }
                 let weights = &work.model.narrow[work.model.narrow_index(head, turn, tile)];
@@ -190,8 +217,16 @@ impl Pass {
     }
 
     #[inline(always)]
-    fn backward<C: Cpu>(&mut self, cpu: C, work: Assignment, head: usize, tile: usize, blocks: usize) {
-        let penalty = work.sparsity / work.model.shape.width as f32;
+    fn backward<C: Cpu>(
+        &mut self,
+        cpu: C,
+        work: Assignment,
+        head: usize,
+        tile: usize,
+        blocks: usize,
+        unit: f32,
+    ) {
+        let (penalty, scale) = (work.penalty(), 1.0 / unit);
         let mut products = [[0.0; PAIRS]; BLOCK];
         for block in 0..blocks {
             for turn in 0..2 {
@@ -202,12 +237,13 @@ impl Pass {
                     let view = 2 * (BLOCK * block + sample) + turn;
                     let factors = factors(&self.sums[tile][view]);
                     multiply(products, &factors);
-                    for (half, deltas) in self.deltas[view].as_chunks_mut::<PAIRS>().0.iter_mut().enumerate()
-                    {
+                    let deltas: &mut [[i16; PAIRS]; 2] = must_cast_mut(&mut self.deltas[view]);
+                    let sums: &[[i16; PAIRS]; 2] = must_cast_ref(&self.sums[tile][view]);
+                    for half in 0..2 {
                         for pair in 0..PAIRS {
-                            let free = (factors[half][pair] > 0.0) & (factors[half][pair] < 0.999);
-                            let delta = slopes[pair] * factors[1 - half][pair];
-                            deltas[pair] = if free { delta } else { 0.0 };
+                            let free = (sums[half][pair] > 0) & (sums[half][pair] < SUM_ONE);
+                            let delta = round(slopes[pair] * scale * factors[1 - half][pair]);
+                            deltas[half][pair] = if free { delta } else { 0 };
                         }
                     }
                 }
@@ -216,53 +252,22 @@ impl Pass {
         }
     }
 
-    /// A counting sort. Every view has the biases' feature.
-    #[inline(always)]
-    fn sort_by_feature(&mut self, views: usize, bias_feature: usize) {
-        let (lists, ends) = (&self.features[..views], &mut self.ends[..]);
-        ends.fill(0);
-        for &feature in lists.iter().flatten() {
-            ends[usize::from(feature)] += 1;
-        }
-        let mut start = 0;
-        for end in ends.iter_mut() {
-            start += std::mem::replace(end, start);
-        }
-        for (view, list) in (0..).zip(lists) {
-            for &feature in list.iter().chain(&[bias_feature as u16]) {
-                let end = &mut ends[usize::from(feature)];
-                self.occurrences[usize::from(*end)] = view;
-                *end += 1;
-            }
-        }
-    }
-
     /// Adds the tile's deltas to the gradients of the features that they came from.
     #[inline(always)]
-    fn gather<C: Cpu>(&mut self, cpu: C, tile: usize) {
+    fn gather<C: Cpu>(&mut self, cpu: C, tile: usize, unit: f32) {
         let rows_per_tile = self.gradients.rows_per_tile();
-        let gradients = &mut self.gradients.rows[tile * rows_per_tile..];
+        let gradients: &mut [Row] = &mut self.gradients.rows[tile * rows_per_tile..];
         let deltas = &self.deltas[..VIEWS];
-        let together = C::SPARE_VECTORS.min(TILE / 16);
-        let mut start = 0;
-        for (gradient, &end) in gradients.iter_mut().zip(&self.ends) {
-            let views = &self.occurrences[std::mem::replace(&mut start, end.into())..end.into()];
-            if views.is_empty() {
-                continue;
+        // Rows are far off in memory, so each is sent for some turns before its own.
+        let mut coming = self.inputs.views_by_feature().skip(4);
+        for (feature, views) in self.inputs.views_by_feature() {
+            if let Some((feature, _)) = coming.next() {
+                gradients[feature].iter().step_by(16).for_each(|line| cpu.prefetch(line));
             }
-            let gradient: &mut [Lane] = gradient.as_chunks_mut().0;
-            // The row is far off in memory, and arrives while the deltas are added up.
-            gradient.iter().for_each(|lane| cpu.prefetch(lane));
-            for first in (0..TILE / 16).step_by(together) {
-                let mut sums = [cpu.zero(); TILE / 16];
-                for &view in views {
-                    let delta: &[Lane] = deltas[usize::from(view) % VIEWS].as_chunks().0;
-                    for (sum, delta) in sums[..together].iter_mut().zip(&delta[first..]) {
-                        *sum = cpu.add_f32(*sum, cpu.load(delta));
-                    }
-                }
-                for (&sum, gradient) in sums[..together].iter().zip(&mut gradient[first..]) {
-                    *gradient = cpu.lanes(cpu.add_f32(cpu.load(gradient), sum));
+            for views in views.chunks(DELTAS_IN_SUM) {
+                let sums = sum_rows(cpu, &Zeroable::zeroed(), [views, &[]], |view| &deltas[view % VIEWS]);
+                for (gradient, &sum) in gradients[feature].iter_mut().zip(sums.as_flattened()) {
+                    *gradient += unit * f32::from(sum);
                 }
             }
         }

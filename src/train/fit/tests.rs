@@ -8,6 +8,7 @@ use diarch_search::Engine;
 use fastrand::Rng;
 
 use super::checkpoint::Checkpoint;
+use super::hints_of;
 use super::model::Model;
 use super::trainer::Trainer;
 use crate::train::Curriculum;
@@ -24,8 +25,14 @@ fn material_lesson(games: usize) -> (Vec<Position>, Vec<Sample>) {
 
 fn trainer() -> Trainer {
     let buckets = std::array::from_fn(|place| u8::from(place > 1));
-    let shape = Shape { geometry: Position::GEOMETRY, width: 256, buckets, heads: 2 };
-    Trainer::new(Model::random(shape, 1).unwrap(), 0.0).unwrap()
+    let shape = Shape {
+        geometry: Position::GEOMETRY,
+        width: 256,
+        buckets,
+        heads: 2,
+        hints: Position::GEOMETRY.hints,
+    };
+    Trainer::new(Model::random(shape, 1).unwrap(), hints_of::<Position>, 0.0).unwrap()
 }
 
 #[test]
@@ -82,14 +89,33 @@ fn the_exported_network_has_learnt_what_the_trainer_says() {
 }
 
 #[test]
-fn a_version_1_checkpoint_opens_whole() {
-    let geometry = Geometry { game: "tiny", squares: 2, kinds: 1, pieces: 2, turn: 1, anchor: None };
-    let expected = Model::random(Shape { geometry, width: 128, buckets: [0; 32], heads: 1 }, 9).unwrap();
-    let path =
-        std::path::Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/version-1.checkpoint"));
-    let checkpoint = Checkpoint::load(path, geometry).unwrap();
-    assert_eq!(checkpoint.model.sections(), expected.sections());
-    assert_eq!((checkpoint.steps_taken, checkpoint.samples_seen), (3, 192));
-    assert_eq!(checkpoint.optimiser.means.narrow[0][0][0], 0.5);
-    assert_eq!(checkpoint.optimiser.squares.heads[0].skip_weights[1], 0.25);
+fn an_imported_network_scores_as_before_in_a_larger_shape() {
+    let (_, samples) = material_lesson(12);
+    let mut trainer = trainer();
+    (0..30).for_each(|_| _ = trainer.learn(&samples, 0.002));
+    let (loss, network) = (trainer.measure(&samples), trainer.export().unwrap());
+    let larger =
+        Shape { width: 384, buckets: std::array::from_fn(|place| place.min(4) as u8), ..network.shape };
+    let mut heir =
+        Trainer::new(Model::import(&network, larger, 2).unwrap(), hints_of::<Position>, 0.0).unwrap();
+    let inherited = heir.measure(&samples);
+    assert!((inherited - loss).abs() < 0.02 * loss, "{inherited} against {loss}");
+    assert!(Model::import(&network, Shape { width: 128, ..larger }, 2).is_err());
+}
+
+#[test]
+fn checkpoints_of_every_version_open_whole() {
+    for (version, hints) in [(1, 0), (2, 3)] {
+        let geometry =
+            Geometry { game: "tiny", squares: 2, kinds: 1, pieces: 2, turn: 1, anchor: None, hints };
+        let shape = Shape { geometry, width: 128, buckets: [0; 32], heads: 1, hints };
+        let mut expected = Model::random(shape, 9).unwrap();
+        expected.sections_mut()[3].fill(0.75);
+        let path = format!("{}/tests/samples/version-{version}.checkpoint", env!("CARGO_MANIFEST_DIR"));
+        let checkpoint = Checkpoint::load(path.as_ref(), geometry).unwrap();
+        assert_eq!(checkpoint.model.sections(), expected.sections());
+        assert_eq!((checkpoint.steps_taken, checkpoint.samples_seen), (3, 192));
+        assert_eq!(checkpoint.optimiser.means.narrow[0][0][0], 0.5);
+        assert_eq!(checkpoint.optimiser.squares.heads[0].skip_weights[1], 0.25);
+    }
 }

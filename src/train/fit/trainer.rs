@@ -4,9 +4,10 @@ use anyhow::Result;
 use diarch_nnue::{Cpu, CpuTask, Network, Simd, outlined};
 use rayon::prelude::*;
 
+use super::inputs::{CHUNK, Hinter, group};
 use super::model::Model;
 use super::optimiser::Optimiser;
-use super::pass::{Assignment, CHUNK, Pass, Prepared};
+use super::pass::{Assignment, Pass, Prepared};
 use crate::train::sample::Sample;
 
 /// See [`Assignment::sparsity`].
@@ -17,6 +18,7 @@ pub struct Trainer {
     pub optimiser: Optimiser,
     pub steps_taken: usize,
     simd: Simd,
+    hinter: Hinter,
     result_weight: f32,
     sparsity: f32,
     prepared: Prepared,
@@ -50,11 +52,12 @@ impl CpuTask for Errand<'_> {
 }
 
 impl Trainer {
-    pub fn new(model: Model, result_weight: f32) -> Result<Self> {
+    pub fn new(model: Model, hinter: Hinter, result_weight: f32) -> Result<Self> {
         Ok(Self {
             optimiser: Optimiser::new(model.shape)?,
             steps_taken: 0,
             simd: Simd::chosen()?,
+            hinter,
             result_weight,
             sparsity: SPARSITY,
             prepared: Prepared::zeroed(&model)?,
@@ -84,14 +87,10 @@ impl Trainer {
 
     fn pass_over<C: Cpu>(&mut self, cpu: C, samples: &[Sample], learns: bool) -> f64 {
         self.prepare(cpu);
-        let shape = self.model.shape;
-        let mut by_head = vec![Vec::new(); shape.heads];
-        for sample in samples {
-            by_head[shape.head(&shape.geometry, sample.piece_count())].push(*sample);
-        }
+        let by_head = group(&self.model.shape, samples);
         let chunks: Vec<_> = by_head.iter().flat_map(|samples| samples.chunks(CHUNK)).collect();
-        let Self { model, prepared, result_weight, sparsity, .. } = self;
-        let work = Assignment { model, prepared, result_weight: *result_weight, sparsity: *sparsity, learns };
+        let Self { ref model, ref prepared, hinter, result_weight, sparsity, .. } = *self;
+        let work = Assignment { model, prepared, hinter, result_weight, sparsity, learns };
         // Chunks are dealt out in turn rather than stolen, so that a run can be repeated exactly.
         let threads = self.passes.len();
         let run = |(thread, pass): (usize, &mut Pass)| {

@@ -4,7 +4,9 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use diarch_search::{Engine, Level, MAX_HASH_MB, MAX_THREADS, Notation, NotationError, Playthrough};
+use diarch_search::{
+    Engine, Level, MAX_HASH_MB, MAX_THREADS, Notation, NotationError, Playthrough, Tunable, Tuning,
+};
 
 use super::settings::Settings;
 use super::{Player, lock};
@@ -90,7 +92,7 @@ impl Player {
             "level" => settings.level.number(),
             "protocolversion" => PROTOCOL_VERSION,
             "searchthreads" => settings.threads,
-            _ => return Err(CommandError::UnknownKey),
+            _ => return Ok(tunable(key)?.value_in(&settings.tuning).to_string()),
         };
         Ok(number.to_string())
     }
@@ -120,7 +122,11 @@ impl Player {
                 self.change(number(1..=MAX_THREADS)?, |settings, count| settings.threads = count)?
             }
             "cpus" | "protocolversion" => return Err(invalid(format!("{key} cannot be set"))),
-            _ => return Err(CommandError::UnknownKey),
+            _ => {
+                let mut tuning = lock(&self.settings).tuning;
+                tunable(key)?.set(&mut tuning, value).map_err(invalid)?;
+                self.change(tuning, |settings, tuning| settings.tuning = tuning)?;
+            }
         }
         Ok("ok".into())
     }
@@ -162,6 +168,10 @@ impl Player {
         self.change(databases, |settings, databases| settings.use_databases(folder, databases))?;
         Ok(reply)
     }
+}
+
+fn tunable(key: &str) -> Result<&'static Tunable, CommandError> {
+    Tuning::option(key).ok_or(CommandError::UnknownKey)
 }
 
 fn list_skipped(files: &[Skipped]) -> String {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use diarch_nnue::Network;
-use diarch_search::{Engine, EngineError, Level};
+use diarch_search::{Engine, EngineError, Level, Tuning};
 
 use crate::endgame::{Databases, default_folder};
 use crate::position::Position;
@@ -15,6 +15,7 @@ pub struct Settings {
     pub threads: usize,
     pub all_scores: bool,
     pub level: Level,
+    pub tuning: Tuning,
     folder: PathBuf,
     databases: Arc<Databases>,
     databases_enabled: bool,
@@ -33,6 +34,7 @@ impl Settings {
             threads: engine.threads(),
             all_scores: false,
             level: Level::FULL,
+            tuning: engine.tuning(),
             folder: PathBuf::new(),
             databases: Arc::default(),
             databases_enabled: true,
@@ -90,6 +92,7 @@ impl Settings {
             engine.set_tables(self.databases_in_use());
             engine.clear();
         }
+        *engine.tuning_mut() = self.tuning;
         engine.set_hash(self.hash_mb)?;
         engine.set_threads(self.threads)
     }

@@ -1,0 +1,28 @@
+//! The diarch program. This library serves its binary and its fuzzer, and offers no stable API.
+
+// These macros panic when a pipe is closed or a disk is full.
+#![deny(clippy::print_stderr, clippy::print_stdout)]
+// The fuzzer needs the parsers alone, and builds much sooner without the rest.
+#![cfg_attr(fuzzing, allow(unused))]
+
+mod adviser;
+mod analysis;
+mod arena;
+mod cli;
+mod client;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
+mod in_order;
+mod page;
+mod protocol;
+mod puzzle;
+mod record;
+mod tables;
+mod train;
+mod whole_file;
+mod yardstick;
+
+#[doc(hidden)]
+pub fn run() -> std::process::ExitCode {
+    if cfg!(fuzzing) { std::process::ExitCode::FAILURE } else { cli::run() }
+}

@@ -1,0 +1,46 @@
+//! `genfens N seed S book FILE`: openings for OpenBench's data generation.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use diarch_chess::Position;
+use diarch_search::{Engine, Game, Limits, Notation, Playthrough, Rules, Signals};
+use fastrand::Rng;
+
+use crate::arena::book_positions;
+use crate::protocol::send;
+use crate::train::Curriculum;
+
+/// The random plies after the start position, and after an opening from a book. Half get one more.
+const PLIES: usize = 8;
+const PLIES_AFTER_BOOK: usize = 4;
+/// An opening is level enough if a search of so many nodes scores it within so many pawns.
+const NODES: u64 = 2000;
+const PAWNS: i32 = 2;
+/// After this many tries any opening will do, so that a book of won positions stalls nothing.
+const TRIES: usize = 50;
+
+pub fn genfens(arguments: &str) -> Result<()> {
+    let number =
+        |word: &str| word.parse::<u64>().with_context(|| format!("genfens: '{word}' is not a number"));
+    let [count, "seed", seed, "book", book, ..] = arguments.split_whitespace().collect::<Vec<_>>()[..] else {
+        bail!("genfens needs 'N seed S book FILE', with None for no file");
+    };
+    let (count, mut random) = (number(count)?, Rng::with_seed(number(seed)?));
+    let (starts, plies) = match book {
+        "None" => (vec![Position::start()], PLIES),
+        file => (book_positions(Path::new(file), |flaw| log::warn!("{flaw}"))?, PLIES_AFTER_BOOK),
+    };
+    let mut engine = Engine::<Position>::new()?;
+    let limits = Limits { nodes: Some(NODES), ..Limits::default() };
+    let mut is_level = |opening: &Position| {
+        let lines = engine.search(&Playthrough::new(*opening), &limits, &Signals::start(), None).lines;
+        lines.first().is_some_and(|best| best.score.units().abs() <= PAWNS * Position::UNIT)
+    };
+    for _ in 0..count {
+        let start = starts[random.usize(..starts.len())];
+        let tries = (0..TRIES).map(|_| start.after_random_moves(plies + random.usize(..2), &mut random));
+        send(format!("info string genfens {}", { tries }.find(&mut is_level).unwrap_or(start).fen()));
+    }
+    Ok(())
+}
