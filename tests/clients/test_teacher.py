@@ -6,7 +6,7 @@ import subprocess
 
 import chess
 import pytest
-from support import DIARCH, STOCKFISH
+from support import DIARCH, STOCKFISH, run
 
 HEADER_BYTES = 32
 UNITS_PER_PAWN = 361
@@ -40,3 +40,14 @@ def test_labels_equal_stockfishs_evaluations(tmp_path):
     expected = [float(pawns) for pawns in re.findall(r"NNUE evaluation +([-+]\S+)", output)]
     assert len(scores) > 1000
     assert [score / UNITS_PER_PAWN for score in scores] == pytest.approx(expected, abs=0.0051)
+
+
+def test_the_engine_searches_with_the_teachers_network(tmp_path):
+    if "Stockfish 15.1" not in stockfish("quit\n"):
+        pytest.skip("the teacher is the network of Stockfish 15.1, and this is another version")
+    teacher = tmp_path / "teacher.nnue"
+    stockfish(f"export_net {teacher}\n")
+    kiwipete = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
+    said = run(input=f"setoption name EvalFile value {teacher}\nposition fen {kiwipete}\neval\ngo depth 8\n")
+    assert "evaluation -1.75 for white" in said
+    assert "bestmove e2a6" in said or "bestmove d5e6" in said
