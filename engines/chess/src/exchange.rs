@@ -32,7 +32,9 @@ impl Position {
             return surplus >= 0;
         }
         let mut exposed = mv.promotion().unwrap_or(self.piece_at(from).kind());
-        if surplus >= value(exposed) {
+        // A slider that could recapture through the square just left attacks that square now.
+        let touched = from.bit() | square.bit() | mv.victim_square().bit();
+        if surplus >= value(exposed) || (touched & self.threats).is_empty() {
             return true;
         }
         let mut occupied = self.occupied() & !from.bit() & !mv.victim_square().bit();

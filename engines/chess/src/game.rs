@@ -171,6 +171,12 @@ impl Game for Position {
     }
 
     #[inline(always)]
+    fn richness(&self) -> i32 {
+        let minors = (self.kind(Kind::Knight) | self.kind(Kind::Bishop)).len();
+        (25 * minors + 40 * self.kind(Kind::Rook).len() + 76 * self.kind(Kind::Queen).len()) as i32 - 256
+    }
+
+    #[inline(always)]
     fn attack_score(&self, attacker: Side) -> i32 {
         self.king_hunt_score(attacker)
     }

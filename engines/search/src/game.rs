@@ -105,6 +105,12 @@ pub trait Game: Rules + Inputs {
         |_| 0
     }
 
+    /// How much force is on the board, from -256 for none to 256 at the start.
+    #[inline(always)]
+    fn richness(&self) -> i32 {
+        0
+    }
+
     /// How near `attacker` is to ending the game by force, whoever is to move and whatever the material.
     #[inline(always)]
     fn attack_score(&self, _attacker: Side) -> i32 {

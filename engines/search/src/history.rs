@@ -1,6 +1,7 @@
 //! What one thread has learnt: which moves tend to be good, and where the evaluation tends to err.
 
 use bytemuck::Zeroable;
+use diarch_nnue::Cpu;
 
 use crate::game::{ARRIVALS, MoveKeys, ROUTES, VICTIMS};
 use crate::rules::Side;
@@ -134,6 +135,13 @@ impl History {
     #[inline(always)]
     pub fn reward_noisy(&mut self, keys: MoveKeys, bonus: i32) {
         self.by_victim[usize::from(keys.arrival)][usize::from(keys.victim) % VICTIMS].add(bonus);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_corrections(&self, cpu: impl Cpu, structures: [u16; 4]) {
+        for (errors, structure) in self.error_by_structure.iter().zip(structures) {
+            cpu.prefetch(&errors[usize::from(structure) % CORRECTION_SLOTS]);
+        }
     }
 
     /// The sum of how far searches have beaten the evaluation in positions like this one.

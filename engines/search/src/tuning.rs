@@ -40,6 +40,8 @@ tunables! {
     aspiration_window = 16 in 4..=200, step 3;
     /// The evaluation would reach zero after this many reversible plies.
     fade_plies = 220 in 110..=2000, step 20;
+    /// How much more the evaluation counts with all pieces on the board, and less with none, in 1,024ths.
+    richness_weight = 130 in 0..=400, step 20;
     /// How much of each correction table's entry is applied, in 1,024ths.
     correction_weight = 72 in 0..=256, step 10;
 
@@ -53,6 +55,8 @@ tunables! {
     reverse_futility_margin = 92 in 10..=600, step 8;
     /// Reverse futility: how much less when the evaluation is improving.
     reverse_futility_improving = 85 in 0..=400, step 10;
+    /// Reverse futility: how much less when the last move has helped the mover.
+    reverse_futility_gain = 25 in 0..=200, step 6;
     /// Reverse futility: the margin at any depth.
     reverse_futility_base = 20 in 0..=1000, step 10;
     /// Null move: how far above beta the evaluation must be at depth 0.
@@ -71,6 +75,12 @@ tunables! {
     probcut_depth = 5 in 4..=255, step 1;
     /// ProbCut: how far above beta a capture must score.
     probcut_margin = 230 in 50..=800, step 20;
+    /// ProbCut: how far above beta a shallower result in the table must be.
+    recalled_probcut_margin = 420 in 100..=30_000, step 35;
+    /// The greatest depth at which the moves after one that raised alpha lose a ply.
+    settled_depth = 13 in 0..=30, step 1;
+    /// The least depth in the table from which its move is followed beyond the horizon of a principal variation.
+    followed_depth = 2 in 1..=255, step 1;
     /// Internal iterative reduction: the least depth.
     unguided_depth = 4 in 2..=255, step 1;
     /// Hindsight: a rise of the evaluation by this much over the last move costs a reduced node a ply.
@@ -118,6 +128,8 @@ tunables! {
     reduction_history = 1750 in 0..=5000, step 160;
     /// Reduction: more where a cutoff is expected.
     reduction_cut_node = 1750 in 0..=3500, step 160;
+    /// Reduction: more again if the table has no move there.
+    reduction_unguided = 700 in 0..=2000, step 120;
     /// Reduction: more for a quiet move when the table's move is noisy.
     reduction_noisy_rival = 950 in 0..=2500, step 120;
     /// Reduction: more when the evaluation is not improving.

@@ -33,7 +33,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         node.estimate = node.evaluation;
         if self.selective {
             node.correction = correction * self.tuning().correction_weight / 1024;
-            node.evaluation = Score::from_evaluation(self.fade(node) + node.correction);
+            node.evaluation = Score::from_evaluation(self.weigh(node) + node.correction);
             let better_known = node.recalled.filter(|recalled| {
                 !recalled.score.is_decisive() && recalled.bound.settles(recalled.score, node.evaluation)
             });
@@ -49,11 +49,21 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         if ply.is_multiple_of(2) { score } else { -score }
     }
 
-    /// An advantage that makes no progress is worth less as the draw by reversible plies comes nearer.
+    /// An advantage is worth more with many pieces to use it, and less as the draw by reversible plies
+    /// comes nearer.
     #[inline(always)]
-    fn fade(&self, node: &Node<G>) -> i32 {
-        let idle = self.positions[node.ply].reversible_plies().min(G::REVERSIBLE_LIMIT) as i32;
-        i32::from(node.raw_evaluation) * (self.tuning().fade_plies - idle) / self.tuning().fade_plies
+    fn weigh(&self, node: &Node<G>) -> i32 {
+        let (position, tuning) = (&self.positions[node.ply], self.tuning());
+        let weight = if self.is_attack() { 0 } else { position.richness() * tuning.richness_weight / 256 };
+        let weighed = i32::from(node.raw_evaluation) * (1024 + weight) / 1024;
+        let idle = position.reversible_plies().min(G::REVERSIBLE_LIMIT) as i32;
+        weighed * (tuning.fade_plies - idle) / tuning.fade_plies
+    }
+
+    /// Whether the opponent's last move has made the evaluation better for the mover.
+    #[inline(always)]
+    pub(super) fn has_gained(&self, node: &Node<G>) -> bool {
+        self.frame_before(node.ply, 1).evaluation.is_some_and(|before| node.evaluation > -before)
     }
 
     /// Finds whether the mover is improving, and readies the frames below.

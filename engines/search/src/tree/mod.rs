@@ -224,10 +224,15 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         outlined!(self.cpu, self.set_up(ply, mv));
     }
 
+    /// The table is far off in memory, so a move's entry is sent for as soon as the move is in hand.
+    #[inline(always)]
+    fn expect(&self, ply: usize, mv: G::Move) {
+        self.table.prefetch(self.cpu, self.positions[ply].likely_key_after(mv) ^ self.salt);
+    }
+
     #[inline(always)]
     fn set_up(&mut self, ply: usize, mv: G::Move) {
         let position = &self.positions[ply];
-        self.table.prefetch(self.cpu, position.likely_key_after(mv) ^ self.salt);
         let (keys, noisy) = (position.move_keys(mv), G::is_noisy(mv));
         let frame = self.frame(ply);
         frame.context = Context::new(keys, noisy);
@@ -253,6 +258,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     #[inline(always)]
     fn arrive(&mut self, ply: usize, repetition_window: usize) {
         let position = &self.positions[ply];
+        self.history.prefetch_corrections(self.cpu, position.structure_keys());
         self.keys[draws::KEYS_BEFORE_ROOT + ply] = position.key();
         self.frame(ply).repetition_window = repetition_window.min(position.reversible_plies() as usize);
         self.variations[ply].clear();

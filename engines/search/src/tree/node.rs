@@ -129,6 +129,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
                 self.shallow_cut(node)?;
                 self.probcut(node)?;
             }
+            self.recalled_probcut::<PV>(node)?;
             self.reduce_unguided::<PV>(node);
         }
 
@@ -150,6 +151,8 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
                 failures.note(candidate);
             } else if score >= node.beta {
                 break;
+            } else {
+                self.settle_for_less(node);
             }
         }
 
@@ -190,6 +193,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// Counts a move and looks up its record.
     #[inline(always)]
     pub(super) fn consider(&mut self, node: &mut Node<G>, mv: G::Move) -> Candidate<G::Move> {
+        self.expect(node.ply, mv);
         node.move_number += 1;
         self.frame(node.ply).move_number = node.move_number;
         let (keys, noisy) = (self.positions[node.ply].move_keys(mv), G::is_noisy(mv));

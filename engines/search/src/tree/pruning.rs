@@ -34,6 +34,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         let tuning = self.tuning();
         let margin = tuning.reverse_futility_base + tuning.reverse_futility_margin * node.depth
             - tuning.reverse_futility_improving * i32::from(node.improving)
+            - tuning.reverse_futility_gain * i32::from(self.has_gained(node))
             + node.correction.abs() / 2;
         let applies = !node.was_pv && node.depth <= tuning.reverse_futility_depth && !node.beta.is_loss();
         settle_if(
@@ -103,6 +104,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             if !exchange_at_least(self.cpu, &self.positions[ply], mv, (target - node.evaluation) * 3 / 4) {
                 continue;
             }
+            self.expect(ply, mv);
             self.play(ply, mv);
             let mut score = -self.search::<false>(Query::test(ply + 1, 0, -target + 1, false))?;
             if score >= target && depth > 0 {
@@ -114,6 +116,16 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             }
         }
         Continue(())
+    }
+
+    /// The same from the table: a result from a few plies less that clears beta by much.
+    #[inline(always)]
+    pub(super) fn recalled_probcut<const PV: bool>(&self, node: &Node<G>) -> Step {
+        let Some(known) = node.recalled.filter(|_| !PV) else { return Continue(()) };
+        let target = node.beta + self.tuning().recalled_probcut_margin;
+        let is_telling =
+            known.bound != Bound::Upper && known.depth >= node.depth - 4 && known.score >= target;
+        settle_if(is_telling && !known.score.is_decisive() && !node.beta.is_decisive(), target)
     }
 
     /// Whether to skip a move. Nothing is skipped until some move has escaped a loss.

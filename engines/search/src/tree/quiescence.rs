@@ -37,6 +37,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         while let Some(mv) =
             picker.next(self.cpu, &mut moves, &self.positions[node.ply], self.history, &node.setting)
         {
+            self.expect(node.ply, mv);
             node.move_number += 1;
             if self.selective && !node.best_score.is_loss() && self.is_idle(node, mv) {
                 continue;
@@ -82,19 +83,24 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         Break(score)
     }
 
-    /// Whether a move comes too late, wins too little or loses the exchange.
+    /// Whether a move comes too late, wins too little or loses the exchange. One that wins too little
+    /// may still win something, which the node's bound has to allow for.
     #[inline(always)]
-    fn is_idle(&self, node: &Node<G>, mv: G::Move) -> bool {
+    fn is_idle(&self, node: &mut Node<G>, mv: G::Move) -> bool {
         let (position, tuning) = (&self.positions[node.ply], self.tuning());
-        let mut needed = -tuning.quiescence_exchange;
         if !node.forced && !position.is_forcing(mv) {
             if node.move_number > MOVES_TRIED {
                 return true;
             }
-            if node.evaluation + tuning.quiescence_futility <= node.alpha {
-                needed = ((node.alpha - node.evaluation - tuning.quiescence_futility) / 3).max(1);
+            let hope = node.evaluation + tuning.quiescence_futility;
+            if hope <= node.alpha {
+                let wins_enough = exchange_at_least(self.cpu, position, mv, ((node.alpha - hope) / 3).max(1));
+                if !wins_enough {
+                    node.best_score = node.best_score.max(hope);
+                }
+                return !wins_enough;
             }
         }
-        !exchange_at_least(self.cpu, position, mv, needed)
+        !exchange_at_least(self.cpu, position, mv, -tuning.quiescence_exchange)
     }
 }

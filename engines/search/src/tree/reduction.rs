@@ -5,6 +5,7 @@ use std::ops::ControlFlow::Continue;
 use diarch_nnue::Cpu;
 
 use super::node::{Candidate, Node, Query};
+use super::recall::Recalled;
 use super::{Depth, Search, Step};
 use crate::game::{Evaluator, Game};
 use crate::score::Score;
@@ -49,6 +50,17 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         }
     }
 
+    /// Once a move has raised alpha, the others are unlikely to raise it again, and get a ply less.
+    #[inline(always)]
+    pub(super) fn settle_for_less(&self, node: &mut Node<G>) {
+        if self.selective
+            && (3..=self.tuning().settled_depth).contains(&node.depth)
+            && !node.alpha.is_decisive()
+        {
+            node.depth -= 1;
+        }
+    }
+
     /// Principal variation search: every move but the first has to prove itself against a null
     /// window, at a reduced depth first, before it is searched in full.
     #[inline(always)]
@@ -71,9 +83,11 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             score = -self.search::<false>(Query::test(child, depth, -node.alpha, !node.cut_node))?;
         }
         if PV && score > node.alpha {
-            // A known best move is not left to quiescence, which would cut a forced win's line short.
-            let follows_win = node.recalled.is_some_and(|known| known.score.is_decisive() && known.depth > 0);
-            if self.selective && follows_win && Some(candidate.mv) == node.table_move {
+            // A known best move is not left to quiescence, which would cut its line short.
+            let least =
+                |known: Recalled| if known.score.is_decisive() { 1 } else { self.tuning().followed_depth };
+            let is_followed = node.recalled.is_some_and(|known| known.depth >= least(known));
+            if self.selective && is_followed && Some(candidate.mv) == node.table_move {
                 depth = depth.max(1);
             }
             score = -self.search::<true>(Query::window(child, depth, -node.beta, -node.alpha))?;
@@ -130,6 +144,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         let noisy_rival = !candidate.noisy && node.table_move.is_some_and(G::is_noisy);
         let well_known = node.was_pv && node.recalled.is_some_and(|known| known.depth >= node.depth);
         tuning.reduction_cut_node * i32::from(node.cut_node)
+            + tuning.reduction_unguided * i32::from(node.cut_node && node.table_move.is_none())
             + tuning.reduction_noisy_rival * i32::from(noisy_rival)
             + tuning.reduction_refuted * i32::from(self.frame_before(child, 0).cutoffs > 2)
             - tuning.reduction_was_pv * (2 * i32::from(node.was_pv) + i32::from(well_known)) / 2
