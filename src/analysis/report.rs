@@ -37,7 +37,7 @@ impl Report {
         let script = [page::SCRIPT, include_str!("report.js")].concat();
         format!(
             include_str!("report.html"),
-            style = page::STYLE,
+            head = page::head("Game analysis"),
             games = self.games.join(",\n"),
             script = script
         )

@@ -9,9 +9,14 @@ use crate::record::{Kind, Record, Recordable};
 
 /// Defines `gameViewer`, which shows a [`Replay`], and `gameList`, which chooses one.
 pub const SCRIPT: &str = concat!(include_str!("elements.js"), include_str!("board.js"));
-pub const STYLE: &str = concat!(include_str!("page.css"), include_str!("board.css"));
+const STYLE: &str = concat!(include_str!("page.css"), include_str!("board.css"));
 /// Later games are not shown, or no browser would open the page.
 pub const GAMES_SHOWN: usize = 10_000;
+
+/// A page up to and including its heading.
+pub fn head(title: &'static str) -> String {
+    format!(include_str!("head.html"), title = title, style = STYLE)
+}
 
 /// JSON that cannot end the script element that holds it.
 pub fn to_script(value: &impl Serialize) -> String {

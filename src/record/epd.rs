@@ -23,7 +23,8 @@ impl<G: Recordable> Epd<G> {
         let (fen, rest) = line.split_at(fen_length(line, G::KIND));
         let mut operations = read_operations(rest);
         let mut fields: Vec<_> = fen.split_whitespace().map(str::to_owned).collect();
-        if G::KIND == Kind::Chess && fields.len() >= 4 {
+        if G::KIND == Kind::Chess && fields.len() >= 2 {
+            fields.resize(fields.len().max(4), "-".to_owned());
             for (index, opcode, default) in [(4, "hmvc", "0"), (5, "fmvn", "1")] {
                 fields.resize(fields.len().max(index + 1), default.to_owned());
                 for (_, operands) in operations.extract_if(.., |(own, _)| own == opcode) {
@@ -67,7 +68,9 @@ fn read_operations(text: &str) -> Vec<(String, Vec<String>)> {
             rest = after;
         } else if rest.is_empty() || rest.starts_with(';') {
             let mut words = words.drain(..);
-            operations.extend(words.next().map(|opcode| (opcode, words.collect())));
+            let is_opcode =
+                |word: &String| !word.is_empty() && !word.contains(|c: char| c.is_whitespace() || c == ';');
+            operations.extend(words.next().filter(is_opcode).map(|opcode| (opcode, words.collect())));
             let Some(after) = rest.strip_prefix(';') else { return operations };
             rest = after;
         } else {

@@ -119,6 +119,7 @@ fn a_broken_game_is_named_and_the_next_is_read() {
         ("1. e4 f5 2. Qh5+ --", "f:2: no null move"),
         ("1. 11-15", "f:1: this is not a game of chess"),
         (&deep, "f:2: variations are nested more than 200 deep"),
+        (&"[Tag \"\"]".repeat(1000), "f:2: the game has more than 1000 tags"),
         (&long, "f:6: the game is longer than 4 MiB"),
     ] {
         let games = read::<Chess>(format!("[Event \"1\"]\n{broken}\n[Event \"2\"]\n1. d4 *"));
@@ -203,4 +204,11 @@ fn counters_are_read_in_both_forms() {
 fn a_checkers_position_may_have_operations() {
     let epd = Epd::<Checkers>::parse("\"B:W21-32: B1-12. bm 11-15 9-14; id \"\"a b\"\";\"", false).unwrap();
     assert_eq!(epd.to_string(), format!("{} bm 11-15 9-14; id \"a b\";", Checkers::start().fen()));
+}
+
+#[test]
+fn the_counters_count_after_a_short_fen_and_a_quoted_remark_is_no_operation() {
+    let epd =
+        Epd::<Chess>::parse("k7/8/8/8/8/8/8/K6R w; \"hmvc 1; or so\"; hmvc 90; fmvn 70;", false).unwrap();
+    assert_eq!(epd.to_string(), "k7/8/8/8/8/8/8/K6R w - - hmvc 90; fmvn 70;");
 }

@@ -37,15 +37,16 @@ impl<T: Zeroable> Pages<T> {
         if bytes >= CHECKED_BYTES && room().is_some_and(|room| bytes as u64 > room) {
             return Err(OutOfMemory { bytes });
         }
-        // A huge page is committed whole, which a small array would waste.
-        let huge = bytes >= HUGE_PAGE / 2;
+        // A huge page is committed whole, so one is asked for only where half of it would be used.
+        let huge_bytes = bytes.saturating_add(HUGE_PAGE / 2) / HUGE_PAGE * HUGE_PAGE;
+        let huge = huge_bytes > 0;
         let padded = if huge { bytes.saturating_add(2 * HUGE_PAGE) } else { bytes.max(1) };
         let mut mapping = MmapMut::map_anon(padded).map_err(|_| OutOfMemory { bytes })?;
         let skipped = if huge { mapping.as_ptr().addr().wrapping_neg() % HUGE_PAGE } else { 0 };
         #[cfg(target_os = "linux")]
         if huge {
             // A refusal only costs speed.
-            mapping.advise(memmap2::Advice::HugePage).ok();
+            mapping.advise_range(memmap2::Advice::HugePage, skipped, huge_bytes).ok();
         }
         let start = NonNull::from(&mut mapping[skipped..]).cast();
         Ok(Self { elements: NonNull::slice_from_raw_parts(start, len), _mapping: mapping })

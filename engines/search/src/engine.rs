@@ -1,8 +1,9 @@
 //! The engine: a transposition table and the threads that share it (Lazy SMP).
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use diarch_nnue::{Network, NetworkError, NetworkEvaluator, OutOfMemory, Simd, SimdError};
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
@@ -65,12 +66,17 @@ impl<G: Game> Engine<G> {
 
     /// The network in a file, or the shipped one if `path` is empty.
     pub fn load_network(path: &Path) -> Result<Arc<Network>, NetworkError> {
-        let network = if path.as_os_str().is_empty() {
-            Network::read(G::NETWORK, G::GEOMETRY)
-        } else {
-            Network::read(File::open(path)?, G::GEOMETRY)
-        };
-        network.map(Arc::new)
+        if !path.as_os_str().is_empty() {
+            return Network::read(File::open(path)?, G::GEOMETRY).map(Arc::new);
+        }
+        // Engines that work side by side share one copy, for the sake of memory and of the cache.
+        static SHIPPED: Mutex<BTreeMap<&str, Weak<Network>>> = Mutex::new(BTreeMap::new());
+        let mut shipped = SHIPPED.lock().unwrap_or_else(PoisonError::into_inner);
+        let in_use = shipped.entry(G::NAME).or_default();
+        let network =
+            in_use.upgrade().map_or_else(|| Network::read(G::NETWORK, G::GEOMETRY).map(Arc::new), Ok)?;
+        *in_use = Arc::downgrade(&network);
+        Ok(network)
     }
 
     /// `threads` is brought within 1 and [`MAX_THREADS`].

@@ -59,7 +59,7 @@ impl Report {
             json!({ "results": results, "endings": endings, "crosstable": crosstable, "history": history });
         format!(
             include_str!("page.html"),
-            style = page::STYLE,
+            head = page::head("Match report"),
             data = to_script(&data),
             games = self.games.join(",\n"),
             script = [page::SCRIPT, include_str!("chart.js"), include_str!("page.js")].concat(),

@@ -124,11 +124,15 @@ impl<'a, G: Game, E: Evaluator<G>> Inquiry<'a, G, E> {
         outcome
     }
 
+    fn put_to_prover(&self, claim: Claim<G::Move>, nodes: u64) -> Proof<G::Move> {
+        let last_node = self.prover.nodes().saturating_add(nodes.min(self.nodes_left()));
+        self.prover.prove(self.game.position(), claim, last_node)
+    }
+
     /// Spends at most `nodes` on a claim, and adopts the line if it is proved.
     fn prove(&mut self, winner: Side, within: Option<u32>, nodes: u64) -> Proof<G::Move> {
         let claim = Claim { winner, within, first_moves: self.limits.root_moves.as_deref() };
-        let last_node = self.prover.nodes().saturating_add(nodes.min(self.nodes_left()));
-        let proof = self.prover.prove(self.game.position(), claim, last_node);
+        let proof = self.put_to_prover(claim, nodes);
         if let Proof::Won(moves) = &proof
             && !moves.is_empty()
         {

@@ -91,8 +91,7 @@ impl<G: Game, E: Evaluator<G>> Inquiry<'_, G, E> {
     fn keeps_the_draw(&self, nodes: u64) -> bool {
         let first_moves = Some(&self.opinion[0].moves[..1]);
         let claim = Claim { winner: !self.mover(), within: None, first_moves };
-        let last_node = self.prover.nodes() + nodes.min(self.nodes_left());
-        self.prover.prove(self.game.position(), claim, last_node) == Proof::Refuted { for_good: true }
+        self.put_to_prover(claim, nodes) == Proof::Refuted { for_good: true }
     }
 
     /// The tables rule only the first move of a search's line, so a win is played out move by move.
