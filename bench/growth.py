@@ -20,7 +20,7 @@ def long_game(plies: int) -> str:
 # What is read, the smaller size, the command, and how to make an input of a size.
 CASES: list[tuple[str, int, str, Callable[[int], str]]] = [
     ("MB of PGN", 10, "ladder -", lambda size: GAME * (size * 10**6 // len(GAME))),
-    ("plies", 10_000, "match -results - -pgnout out.pgn", long_game),
+    ("plies", 50_000, "match -results - -pgnout out.pgn", long_game),
     ("plies", 1000, "analyse - --nodes 100 --threads 1 --report out.html", long_game),
     (
         "plies in UCI",

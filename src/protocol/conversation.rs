@@ -235,8 +235,8 @@ fn read_lines<P: Protocol>(mut input: impl BufRead, events: &Sender<Event<P>>) {
         } else {
             // Dropping NULs and byte-order marks also makes sense of plain text piped in as UTF-16.
             let line = String::from_utf8_lossy(&bytes).replace(['\0', '\u{feff}'], "");
-            let line = line.trim_start_matches(char::REPLACEMENT_CHARACTER).trim();
-            if !line.is_empty() {
+            let lines = line.trim_start_matches(char::REPLACEMENT_CHARACTER).split('\r').map(str::trim);
+            for line in lines.filter(|line| !line.is_empty()) {
                 events.send(Event::Line(line.to_owned())).ok();
             }
         }

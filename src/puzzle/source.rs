@@ -6,6 +6,8 @@ use super::lichess::Columns;
 use super::{AnyPuzzle, suite};
 use crate::record::{Checkers, Chess, Flaw, Kind, Lines, RawGame, Reader};
 
+const LINE_BREAKS_IN_ROW: usize = 20;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {
     /// A FEN, perhaps with EPD operations.
@@ -137,10 +139,23 @@ impl Rows {
                 Ok(line) => line,
                 Err(flaw) => return Some(Err(flaw)),
             };
+            let line = self.whole_row(line);
             if let Some(puzzle) = self.read(number, line.trim()) {
                 return Some(puzzle.map_err(|cause| self.lines.flaw(number, cause)));
             }
         }
+    }
+
+    /// A quoted cell may have line breaks. A stray quote still cannot swallow another puzzle's row.
+    fn whole_row(&mut self, mut row: String) -> String {
+        for _ in 0..LINE_BREAKS_IN_ROW {
+            let is_open = self.columns.is_some() && row.matches('"').count() % 2 == 1;
+            let has_its_position = has_position(&row);
+            let goes_on = |line: &str| !(has_its_position && has_position(line));
+            let Some(more) = is_open.then(|| self.lines.next_if(goes_on)).flatten() else { break };
+            row.extend([" ", &more]);
+        }
+        row
     }
 
     /// `None` for a line that is not meant as a puzzle.
@@ -169,6 +184,19 @@ impl Rows {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_cell_may_span_lines_but_a_stray_quote_costs_no_other_row() {
+        let row = "7k/8/5K2/8/8/8/8/6R1 b - - 0 1,h8h7 f6f7";
+        let text =
+            format!("id,FEN,Moves,Themes\n\"a\n1\",{row},\"mate\n\nlong\"\nb,{row},\"short\nc,{row},end\n");
+        let puzzles = Puzzles::new(Lines::new("f", std::io::Cursor::new(text)).unwrap(), None, false);
+        let describe = |puzzle| match puzzle {
+            Ok(AnyPuzzle::Chess(puzzle)) => format!("{}: {}", puzzle.id, puzzle.themes.join("+")),
+            other => panic!("{other:?}"),
+        };
+        assert_eq!(puzzles.map(describe).collect::<Vec<_>>(), ["a 1: mate+long", "b: short", "c: end"]);
+    }
 
     #[test]
     fn an_unquoted_fen_is_put_together_and_its_dashes_are_not_standard_input() {

@@ -87,6 +87,17 @@ impl Lines {
         None
     }
 
+    /// The next line, if it is wanted.
+    pub fn next_if(&mut self, is_wanted: impl Fn(&str) -> bool) -> Option<String> {
+        match self.next()? {
+            Ok((_, line)) if is_wanted(&line) => Some(line),
+            other => {
+                self.previewed.push_front(other);
+                None
+            }
+        }
+    }
+
     fn read_line(&mut self) -> Option<Result<(usize, String), Flaw>> {
         self.lines_read += 1;
         match self.read_bytes() {

@@ -22,9 +22,9 @@ fn openings_follow_from_their_seed() {
 #[test]
 fn openings_start_from_a_book_if_there_is_one() {
     let folder = tempfile::tempdir().unwrap();
-    let book = folder.path().join("book.epd");
+    let book = folder.path().join("my book.epd");
     std::fs::write(&book, "4k3/pppp4/8/8/8/8/PPPP4/4K3 w - - 0 40\n").unwrap();
-    let endings = openings(&format!("genfens 3 seed 1 book {}", book.display()));
+    let endings = openings(&format!("genfens 3 seed 1 book {} extra", book.display()));
     assert_eq!(endings.iter().map(Position::move_number).collect::<Vec<_>>(), [42; 3]);
     assert!(refusal_of(diarch().arg("genfens 3 seed 1 book missing.epd")).contains("missing.epd"));
     assert!(refusal_of(diarch().arg("genfens many")).contains("seed"));

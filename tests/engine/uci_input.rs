@@ -101,3 +101,8 @@ fn the_evaluation_is_for_the_mover_and_the_same_for_both_colours() {
     assert!(white.starts_with("info string evaluation +"));
     assert_eq!(white.replace("white", "black"), black);
 }
+
+#[test]
+fn a_script_may_end_its_lines_with_carriage_returns_alone() {
+    assert!(Session::start().ask("position startpos moves e2e4\rd\r").contains("/4P3/"));
+}

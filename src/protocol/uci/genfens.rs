@@ -1,6 +1,6 @@
 //! `genfens N seed S book FILE`: openings for OpenBench's data generation.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use diarch_chess::Position;
@@ -23,13 +23,19 @@ const TRIES: usize = 50;
 pub fn genfens(arguments: &str) -> Result<()> {
     let number =
         |word: &str| word.parse::<u64>().with_context(|| format!("genfens: '{word}' is not a number"));
-    let [count, "seed", seed, "book", book, ..] = arguments.split_whitespace().collect::<Vec<_>>()[..] else {
+    let words: Vec<_> = arguments.split_whitespace().collect();
+    let [count, "seed", seed, "book", book, ..] = words[..] else {
         bail!("genfens needs 'N seed S book FILE', with None for no file");
     };
     let (count, mut random) = (number(count)?, Rng::with_seed(number(seed)?));
     let (starts, plies) = match book {
         "None" => (vec![Position::start()], PLIES),
-        file => (book_positions(Path::new(file), |flaw| log::warn!("{flaw}"))?, PLIES_AFTER_BOOK),
+        _ => {
+            // A path may have spaces, and other words may follow it.
+            let mut paths = (5..=words.len()).map(|end| PathBuf::from(words[4..end].join(" ")));
+            let file = paths.find(|path| path.is_file()).unwrap_or(book.into());
+            (book_positions(&file, |flaw| log::warn!("{flaw}"))?, PLIES_AFTER_BOOK)
+        }
     };
     let mut engine = Engine::<Position>::new()?;
     let limits = Limits { nodes: Some(NODES), ..Limits::default() };
