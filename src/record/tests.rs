@@ -119,7 +119,7 @@ fn a_broken_game_is_named_and_the_next_is_read() {
         ("1. e4 f5 2. Qh5+ --", "f:2: no null move"),
         ("1. 11-15", "f:1: this is not a game of chess"),
         (&deep, "f:2: variations are nested more than 200 deep"),
-        (&"[Tag \"\"]".repeat(1000), "f:2: the game has more than 1000 tags"),
+        (&("[Tag \"\"]".repeat(1000) + "1. e4"), "f:2: the game has more than 1000 tags"),
         (&long, "f:6: the game is longer than 4 MiB"),
     ] {
         let games = read::<Chess>(format!("[Event \"1\"]\n{broken}\n[Event \"2\"]\n1. d4 *"));
