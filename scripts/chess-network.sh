@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Makes a chess network from nothing, in about four core-hours, with 13 GB of disk and 8 GB of memory.
-# Run it again to resume. OPENINGS is a book of positions from real games, such as the UHO set.
+# Run it again to resume. OPENINGS is a book of positions from real games: the shipped network had the UHO set.
 set -euo pipefail
-(($# == 4)) || { echo "usage: $0 DIARCH STOCKFISH_15.1 OPENINGS FOLDER" >&2; exit 2; }
-diarch=$(realpath "$1") stockfish=$(realpath "$2") openings=$(realpath "$3")
-mkdir -p "$4"
-cd "$4"
+(($# == 3 || $# == 4)) || { echo "usage: $0 DIARCH STOCKFISH_15.1 FOLDER [OPENINGS]" >&2; exit 2; }
+diarch=$(realpath "$1") stockfish=$(realpath "$2") openings=${4:+$(realpath "$4")}
+mkdir -p "$3"
+cd "$3"
 
 [[ -f teacher.nnue ]] || echo "export_net teacher.nnue" | "$stockfish"
 data() { "$diarch" train data --teacher teacher.nnue "$@"; }
@@ -21,5 +21,5 @@ data --out games-2 --network student-1.nnue --nodes 20 --chunks 200 --seed 1000
 fit games-2 --out stage-2.nnue --width 512 --buckets 4 --rate 0.002 --samples 520000000
 
 # Each later stage starts from the network before it, and learns from fresh games that this network plays.
-data --out games-3 --network stage-2.nnue --nodes 16 --openings "$openings" --chunks 250 --seed 4000
+data --out games-3 --network stage-2.nnue --nodes 16 ${openings:+--openings "$openings"} --chunks 250 --seed 4000
 fit games-3 --from stage-2.nnue --out network.nnue --width 512 --buckets 8 --batch 32768 --samples 800000000
