@@ -17,6 +17,7 @@ mod page;
 mod protocol;
 mod puzzle;
 mod record;
+mod stdout;
 mod tables;
 mod train;
 mod whole_file;

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+pub use crate::stdout::{offer, print};
+
 /// No file may be written that is also read, or written for another purpose, under whatever name.
 pub fn check_apart<'a>(
     inputs: impl IntoIterator<Item = &'a PathBuf>,
@@ -46,23 +48,6 @@ impl OutputFile {
 
     pub fn write(&mut self, text: &str) -> Result<()> {
         self.file.write_all(text.as_bytes()).with_context(|| format!("cannot write {}", self.path.display()))
-    }
-}
-
-/// Writes to standard output, and ends the program quietly once nobody is reading.
-pub fn print(text: &str) -> Result<()> {
-    if !offer(text)? {
-        std::process::exit(0);
-    }
-    Ok(())
-}
-
-/// Writes to standard output, for work that goes on unread. False if the reader has left, as `head` does.
-pub fn offer(text: &str) -> Result<bool> {
-    let mut stdout = std::io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(false),
-        written => written.map(|()| true).context("cannot write to standard output"),
     }
 }
 

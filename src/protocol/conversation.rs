@@ -4,7 +4,7 @@
 //! can pipe in many searches and a GUI still gets a prompt reply to a ping or a stop.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::exit;
 use std::sync::Arc;
@@ -13,6 +13,8 @@ use std::thread;
 
 use diarch_search::Signals;
 
+use crate::stdout::print;
+
 /// Far above the longest game's `position` line.
 const MAX_LINE_BYTES: u64 = 16 << 20;
 /// Long enough for every way to play an ambiguous capture.
@@ -20,15 +22,9 @@ const MAX_CAUSE_CHARS: usize = 1000;
 
 /// Writes one line, or several that belong together, and flushes.
 pub fn send(text: impl AsRef<str>) {
-    let mut stdout = io::stdout().lock();
-    match stdout.write_all(format!("{}\n", text.as_ref()).as_bytes()).and_then(|()| stdout.flush()) {
-        Ok(()) => {}
-        // Nobody is listening any more.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => exit(0),
-        Err(error) => {
-            log::error!("cannot write to standard output: {error}");
-            exit(2)
-        }
+    if let Err(error) = print(&format!("{}\n", text.as_ref())) {
+        log::error!("{error:#}");
+        exit(2)
     }
 }
 

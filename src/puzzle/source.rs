@@ -149,10 +149,11 @@ impl Rows {
     /// A quoted cell may have line breaks. A stray quote still cannot swallow another puzzle's row.
     fn whole_row(&mut self, mut row: String) -> String {
         for _ in 0..LINE_BREAKS_IN_ROW {
-            let is_open = self.columns.is_some() && row.matches('"').count() % 2 == 1;
-            let has_its_position = has_position(&row);
-            let goes_on = |line: &str| !(has_its_position && has_position(line));
-            let Some(more) = is_open.then(|| self.lines.next_if(goes_on)).flatten() else { break };
+            if self.columns.is_none() || row.matches('"').count().is_multiple_of(2) {
+                break;
+            }
+            let goes_on = |line: &str| !(has_position(&row) && has_position(line));
+            let Some(more) = self.lines.next_if(goes_on) else { break };
             row.extend([" ", &more]);
         }
         row

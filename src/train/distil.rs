@@ -8,21 +8,18 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use diarch_chess::{Move, Position};
-use diarch_nnue::{Cpu, CpuTask, Inputs, Network, NetworkEvaluator, Simd, outlined};
-use diarch_search::{Engine, Evaluator, Game, Limits, MAX_PLY, MoveList, Playthrough, Rules, Signals};
+use diarch_nnue::{Cpu, Inputs, Network, NetworkEvaluator, Simd};
+use diarch_search::{Engine, Evaluator, Limits, MAX_PLY, Playthrough, Rules, Signals};
 use fastrand::Rng;
 
 use super::curriculum::thinned;
 use super::generate::{Generator, Labels, random_game};
 use super::sample::Sample;
+use super::walks::{LOPSIDED, Walks};
 
 /// About this many positions are kept from each move's search.
 const KEPT_PER_MOVE: u64 = 2;
-const STOPS_PER_WALK: usize = 4;
-/// Up to this score a walk goes on from a position.
-const LEVEL: i32 = 700;
-/// Beyond this one a position teaches little, and a game ends after a few plies.
-const LOPSIDED: i32 = 1100;
+/// A game ends after this many [`LOPSIDED`] plies.
 const LOPSIDED_PLIES: u32 = 3;
 /// Or after this many reversible plies, or this many searches.
 const IDLE_PLIES: u32 = 14;
@@ -51,40 +48,6 @@ impl Evaluator<Position> for Eavesdropper {
     }
 }
 
-/// Labels one game's positions.
-struct Labelling<'a> {
-    teacher: &'a mut NetworkEvaluator<Position>,
-    positions: Vec<Position>,
-    random: &'a mut Rng,
-    samples: &'a mut Vec<Sample>,
-}
-
-impl CpuTask for Labelling<'_> {
-    type Output = ();
-
-    /// A game's positions are so alike that a network would learn them by heart. So each is only
-    /// the start of a walk, which goes on for as long as it stays level.
-    fn run<C: Cpu>(self, cpu: C) {
-        let Self { teacher, positions, random, samples } = self;
-        for mut position in positions {
-            let mut plies = random.usize(..=2);
-            for _ in 0..STOPS_PER_WALK {
-                let Some(next) = outlined!(cpu, stray(position, plies, random)) else { break };
-                let score = Evaluator::evaluate(teacher, cpu, &[next]);
-                if score.abs() < LOPSIDED || random.u32(..3) == 0 {
-                    samples.push(Sample::new(&next, score));
-                }
-                if score.abs() < LEVEL {
-                    position = next;
-                } else if score.abs() > LOPSIDED && random.bool() {
-                    break;
-                }
-                plies = random.usize(2..=5);
-            }
-        }
-    }
-}
-
 impl Labels<Position> for Teacher {
     fn player(&self, generator: &Generator<Position>) -> Result<impl FnMut(&mut Rng, &mut Vec<Sample>)> {
         let simd = Simd::chosen()?;
@@ -109,7 +72,7 @@ impl Labels<Position> for Teacher {
                 }
                 None => random_game(start, random),
             };
-            simd.run(Labelling { teacher: &mut teacher, positions, random, samples });
+            simd.run(Walks { teacher: &mut teacher, starts: positions, random, samples });
         })
     }
 }
@@ -171,23 +134,4 @@ fn find_blunder(turns: &[Turn], score: i32) -> Option<usize> {
         let turn = &turns[ply];
         now < BLUNDER.1 && turn.score - now > BLUNDER.0 && turn.game.position().count_moves() > 1
     })
-}
-
-/// The position after some random moves that lose nothing, and captures that win something. None in check.
-#[inline(always)]
-fn stray(mut position: Position, plies: usize, random: &mut Rng) -> Option<Position> {
-    let mut moves = MoveList::new();
-    for _ in 0..plies {
-        moves.clear();
-        position.push_moves(&mut moves);
-        let is_safe = |&mv: &Move| position.exchange_at_least(mv, 0);
-        let noisy = moves.iter().copied().filter(|&mv| Position::is_noisy(mv));
-        let mut choice =
-            noisy.max_by_key(|&mv| position.gain(mv)).filter(|&mv| position.exchange_at_least(mv, 30));
-        if choice.is_none() || random.u32(..8) == 0 {
-            choice = (0..4).find_map(|_| random.choice(&moves).copied().filter(is_safe));
-        }
-        position.apply(choice?);
-    }
-    Some(position).filter(|position| !position.in_check())
 }

@@ -8,6 +8,7 @@ mod generate;
 mod sample;
 mod self_play;
 mod teacher;
+mod walks;
 
 pub use curriculum::Curriculum;
 pub use dataset::Dataset;

@@ -1,5 +1,6 @@
 //! The engine's options: each is declared once, with what setting it does.
 
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
@@ -111,28 +112,23 @@ const OPTIONS: [(&str, Control); 16] = [
 /// The `option` lines of the handshake.
 pub fn declarations() -> String {
     let declare = |(name, control): &(&str, Control)| match control {
-        Control::Spin { default, range, .. } => {
-            format!(
-                "option name {name} type spin default {default} min {} max {}",
-                range.start(),
-                range.end()
-            )
-        }
+        Control::Spin { default, range, .. } => declare_spin(name, default, range),
         Control::Check(_) => format!("option name {name} type check default false"),
         Control::Text(_) => format!("option name {name} type string default {EMPTY}"),
         Control::Button(_) => format!("option name {name} type button"),
     };
-    let declare_tunable = |tunable: &Tunable| {
-        let (name, default) = (tunable.name, tunable.value_in(&Position::TUNING));
-        let (least, most) = (tunable.range.start(), tunable.range.end());
-        format!("option name {name} type spin default {default} min {least} max {most}")
-    };
+    let declare_tunable =
+        |tunable: &Tunable| declare_spin(tunable.name, &tunable.value_in(&Position::TUNING), &tunable.range);
     OPTIONS
         .iter()
         .map(declare)
         .chain(Tuning::OPTIONS.iter().map(declare_tunable))
         .collect::<Vec<_>>()
         .join("\n")
+}
+
+fn declare_spin<N: Display>(name: &str, default: &N, range: &RangeInclusive<N>) -> String {
+    format!("option name {name} type spin default {default} min {} max {}", range.start(), range.end())
 }
 
 /// A `setoption` line's name, with single spaces, and its value as it was written.

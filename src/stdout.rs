@@ -1,0 +1,22 @@
+//! Standard output, whose reader may leave at any time.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+
+/// Writes and flushes, and ends the program quietly once nobody is reading.
+pub fn print(text: &str) -> Result<()> {
+    if !offer(text)? {
+        std::process::exit(0);
+    }
+    Ok(())
+}
+
+/// Writes and flushes, for work that goes on unread. False if the reader has left, as `head` does.
+pub fn offer(text: &str) -> Result<bool> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        written => written.map(|()| true).context("cannot write to standard output"),
+    }
+}
