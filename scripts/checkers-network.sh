@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes a checkers network from nothing but the rules, in about a core-hour. Run it again to resume.
+# Makes a checkers network from nothing but the rules, in about two core-hours. Run it again to resume.
 set -euo pipefail
 (($# == 2)) || { echo "usage: $0 DIARCH FOLDER" >&2; exit 2; }
 diarch=$(realpath "$1")
@@ -7,27 +7,33 @@ mkdir -p "$2"
 cd "$2"
 
 data() { "$diarch" train data --game checkers --endgame endgame "$@"; }
-fit() { "$diarch" train fit --resume --width 256 --heads 4 --result-weight 0.04 "$@"; }
+fit() { "$diarch" train fit --resume --width 256 --result-weight 0.04 "$@"; }
 
 "$diarch" endgame build --pieces 6 --dir endgame
 data --out games-0 --random --chunks 1 --chunk-size 300000
-fit games-0 --out 0.nnue --batch 2048 --samples 1500000
+fit games-0 --out 0.nnue --heads 4 --batch 2048 --samples 1500000
 
 # Knowledge spreads back from the endings by some plies with each generation, so there are many short ones.
-# Each learns from the later half of all games so far.
+# Each learns from the later half of the games since the generation `first`.
 generation=0
 generations() {
-  local count=$1 chunks=$2 nodes=$3 rate=$4
+  local count=$1 chunks=$2 nodes=$3
   for ((; count > 0; count--)); do
     local parent=$((generation++)).nnue
     data --out "games-$generation" --network "$parent" --nodes "$nodes" \
       --chunks "$chunks" --chunk-size 100000 --seed $((100 * generation))
-    mapfile -t games < <(seq -f games-%g $(((generation + 1) / 2)) $generation)
-    fit "${games[@]}" --from "$parent.checkpoint" --out $generation.nnue \
-      --batch 2048 --rate "$rate" --samples $((600000 * chunks))
+    mapfile -t games < <(seq -f games-%g $(((first + generation) / 2)) $generation)
+    fit "${games[@]}" --from "$parent" --out $generation.nnue "${@:4}"
   done
 }
-generations 12 2 20 0.003
-generations 16 4 30 0.002
-generations 16 10 60 0.0015
-fit "${games[@]}" --from $generation.nnue.checkpoint --out network.nnue --batch 8192 --rate 0.0015 --samples 80000000
+first=1
+generations 12 2 20 --heads 4 --batch 2048 --rate 0.003 --samples 1200000
+generations 16 4 30 --heads 4 --batch 2048 --rate 0.002 --samples 2400000
+generations 16 10 60 --heads 4 --batch 2048 --rate 0.0015 --samples 6000000
+
+# The full shape needs more data than the first generations have.
+first=$((generation + 1))
+shape=(--heads 12 --buckets 32)
+generations 22 15 40 "${shape[@]}" --batch 8192 --rate 0.0015 --samples 6000000
+generations 10 15 60 "${shape[@]}" --batch 8192 --rate 0.0015 --samples 6000000
+fit "${games[@]}" --from $generation.nnue --out network.nnue "${shape[@]}" --batch 32768 --rate 0.002 --samples 75000000

@@ -12,7 +12,7 @@ use clap::{Args, Subcommand, value_parser};
 use diarch_checkers::Position as Checkers;
 use diarch_checkers::endgame::Databases;
 use diarch_chess::Position as Chess;
-use diarch_nnue::{Geometry, Inputs, Shape};
+use diarch_nnue::{Anchor, Geometry, Inputs, Shape};
 use diarch_search::Engine;
 
 use super::output::notify;
@@ -82,7 +82,7 @@ pub struct FitOptions {
     /// The first layer's sums for each side: a multiple of 128
     #[arg(long, value_name = "N", default_value_t = 256)]
     width: usize,
-    /// Sets of first-layer weights, by the place of the chess king: 1, 4 or 8
+    /// Sets of first-layer weights, by the place of the chess king (1, 4 or 8) or the back row in checkers (1, 2 or 32)
     #[arg(long, value_name = "N", default_value_t = 1)]
     buckets: usize,
     /// Sets of later layers, by the number of pieces
@@ -100,7 +100,7 @@ pub struct FitOptions {
     /// The seed of the first weights
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Start from another fit's checkpoint, or from a network, which may be narrower and have fewer buckets
+    /// Start from another fit's checkpoint, or from a network, which may be narrower and have fewer buckets and heads
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// Carry on from this fit's checkpoint, if it has one
@@ -231,14 +231,17 @@ impl FitOptions {
         Ok(())
     }
 
-    /// By rank and then file, for the king's own half of the board.
+    /// The bucket for each place of the game's anchor.
     fn bucket_map(&self, geometry: Geometry) -> Result<[u8; 32]> {
-        ensure!(self.buckets == 1 || geometry.anchor.is_some(), "{} networks have one bucket", geometry.game);
-        let near_ranks: &[u8] = match self.buckets {
-            1 => &[],
-            4 => &[0, 0, 1, 1, 2, 2, 2, 2],
-            8 => &[0, 1, 2, 3, 4, 4, 5, 5, 6, 6, 6, 6, 6, 6, 6, 6],
-            other => bail!("--buckets is {other}, not 1, 4 or 8"),
+        // A king's places go by rank and then file, over its own half of the board.
+        let near_ranks: &[u8] = match (geometry.anchor, self.buckets) {
+            (_, 1) => &[],
+            (Anchor::Piece(_), 4) => &[0, 0, 1, 1, 2, 2, 2, 2],
+            (Anchor::Piece(_), 8) => &[0, 1, 2, 3, 4, 4, 5, 5, 6, 6, 6, 6, 6, 6, 6, 6],
+            (Anchor::Piece(_), other) => bail!("--buckets is {other}, not 1, 4 or 8"),
+            (Anchor::HomeRow, 2) => &[0; 16],
+            (Anchor::HomeRow, 32) => return Ok(std::array::from_fn(|place| place as u8)),
+            (Anchor::HomeRow, other) => bail!("--buckets is {other}, not 1, 2 or 32"),
         };
         Ok(std::array::from_fn(|place| near_ranks.get(place).copied().unwrap_or(self.buckets as u8 - 1)))
     }

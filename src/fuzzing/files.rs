@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use diarch_checkers::endgame::Databases;
 use diarch_chess::PolyglotBook;
-use diarch_nnue::{Cpu, CpuTask, Geometry, Inputs, Network, NetworkEvaluator, Shape, Simd};
+use diarch_nnue::{Anchor, Cpu, CpuTask, Geometry, Inputs, Network, NetworkEvaluator, Shape, Simd};
 use diarch_search::{Notation, Rules, Side};
 use tempfile::TempDir;
 
@@ -15,7 +15,7 @@ use crate::train::{Dataset, load_teacher};
 
 /// The game of the sample checkpoint.
 const TINY: Geometry =
-    Geometry { game: "tiny", squares: 2, kinds: 1, pieces: 2, turn: 1, anchor: None, hints: 0 };
+    Geometry { game: "tiny", squares: 2, kinds: 1, pieces: 2, turn: 1, anchor: Anchor::HomeRow, hints: 0 };
 
 fn saved(name: &str, bytes: &[u8]) -> (TempDir, PathBuf) {
     let folder = tempfile::tempdir().expect("there is room for a folder");

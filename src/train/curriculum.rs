@@ -1,9 +1,10 @@
 //! What training needs to know of each game: where its games start, and what material is worth.
 
 use diarch_checkers::Position as Checkers;
+use diarch_checkers::endgame::Databases;
 use diarch_chess::Position as Chess;
 use diarch_nnue::Inputs;
-use diarch_search::{Game, Notation, Rules, Side};
+use diarch_search::{Game, Notation, Rules, Side, Verdict};
 use fastrand::Rng;
 
 use super::sample::Sample;
@@ -18,6 +19,11 @@ pub trait Curriculum: Game + Notation {
     /// This opening, or now and then one with fewer pieces, in a game whose play seldom reaches them.
     fn at_times_thinned(self, _random: &mut Rng) -> Self {
         self
+    }
+
+    /// The result with best play and a fresh counter, if the tables tell it cheaply.
+    fn known_result(&self, _tables: &Self::Tables) -> Option<Verdict> {
+        None
     }
 
     fn material(&self) -> i32 {
@@ -100,6 +106,10 @@ impl Curriculum for Checkers {
         start.after_random_moves(random.usize(3..=9), random)
     }
 
+    fn known_result(&self, databases: &Databases) -> Option<Verdict> {
+        (self.piece_count() <= databases.max_pieces()).then(|| result_within(self, databases, 2))?
+    }
+
     /// There is no exchange evaluation in this game, so the captures are played out.
     fn sensible_move(&self, random: &mut Rng) -> Option<Self::Move> {
         let mut moves = self.legal_moves();
@@ -109,9 +119,45 @@ impl Curriculum for Checkers {
     }
 }
 
+/// The databases leave out positions in which either side could capture, so those are searched.
+fn result_within(position: &Checkers, databases: &Databases, plies: u32) -> Option<Verdict> {
+    if let Some(verdict) = databases.quiet_value(position) {
+        return Some(verdict);
+    }
+    let plies = plies.checked_sub(u32::from(!position.is_forced()))?;
+    let mut best = Verdict::Loss;
+    for mv in position.legal_moves() {
+        best = best.max(-result_within(&position.after(mv), databases, plies)?);
+    }
+    Some(best)
+}
+
 /// The mover's material once all the captures that are due have been made.
 fn settled_material(position: &Checkers) -> i32 {
     let mut best = None;
     position.noisy_moves(|jump| best = best.max(Some(-settled_material(&position.after(jump)))));
     best.unwrap_or_else(|| position.material())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn known_results_equal_the_solutions_also_where_a_capture_is_in_the_air() {
+        let (databases, mut random) = (Databases::built_in(), Rng::with_seed(6));
+        let mut threatened = 0;
+        for _ in 0..2000 {
+            let mut two_squares = || 1 << random.u32(..32) | 1 << random.u32(..32);
+            let (black, white) = (two_squares(), two_squares());
+            let kings = (black | white) & random.u32(..);
+            let Ok(position) = Checkers::crowning(black, white, kings, Side::First) else { continue };
+            if let Some(result) = position.known_result(&databases) {
+                assert_eq!(result, databases.exact(&position).unwrap().value, "{position:?}");
+                threatened += usize::from(position.is_threatened());
+            }
+        }
+        assert!(threatened > 100, "{threatened}");
+        assert_eq!(Checkers::start().known_result(&databases), None);
+    }
 }

@@ -83,6 +83,20 @@ impl Sample {
         squares(u64::from_le_bytes(self.occupied)).nth(place as usize).unwrap_or(0)
     }
 
+    /// The side's [`diarch_nnue::Anchor::HomeRow`], on a board that `turn` turns round.
+    #[inline(always)]
+    pub fn home_row(&self, side: u8, turn: u8) -> u8 {
+        const LATER_KINDS: u128 = u128::MAX / 15 * 14;
+        let (pieces, occupied) = (u128::from_le_bytes(self.pieces), u64::from_le_bytes(self.occupied));
+        let mut row = u8::from(pieces & LATER_KINDS != 0) << 4;
+        for seen in 0..4 {
+            let bit = 1_u64 << (seen ^ (turn * side));
+            let piece = pieces.wrapping_shr(4 * (occupied & (bit - 1)).count_ones()) as u8;
+            row |= u8::from((occupied & bit != 0) & (piece & 1 == side)) << seen;
+        }
+        row
+    }
+
     /// The expected result that a network should learn, from 0 to 1.
     pub fn target(&self, result_weight: f32) -> f32 {
         let by_score = sigmoid(f32::from(self.score()) / SCORE_PER_LOGIT);

@@ -1,5 +1,7 @@
 //! Data labelled by the engine's own search, its games' results and the endgame tables.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use diarch_nnue::{NetworkEvaluator, SCORE_PER_LOGIT};
 use diarch_search::{Ending, Engine, Limits, MAX_PLY, Playthrough, Score, Side, Signals, Verdict};
@@ -10,17 +12,19 @@ use super::generate::{Generator, Labels, random_game};
 use super::sample::{Sample, sigmoid};
 
 const MAX_PLIES: usize = 300;
-/// A game that the tables call drawn goes on for this long, to show the network such endings.
-const PLIES_IN_KNOWN_DRAW: usize = 10;
-/// So does one that has stopped making progress.
-const IDLE_PLIES: u32 = 30;
+/// Kings that shuffle would fill the data, so a game ends after this many reversible plies.
+const IDLE_PLIES: u32 = 16;
+/// The stops on the walk with which a game ends once the tables call it drawn.
+const STOPS_IN_KNOWN_DRAW: usize = 20;
 
 /// Won games teach little, so most end after so many plies with a score beyond this.
 const DECIDED: (i32, u32) = (1100, 3);
 /// One game in this many is played out all the same, to show how to win.
-const PLAYED_OUT_SHARE: u32 = 10;
+const PLAYED_OUT_SHARE: u32 = 16;
 /// The distance assumed for a win that is not played out.
 const TYPICAL_PLIES_TO_END: usize = 55;
+/// The label of a win that is at hand.
+const QUICKEST: i32 = 2600;
 
 pub struct SelfPlay;
 
@@ -32,7 +36,7 @@ impl<G: Curriculum> Labels<G> for SelfPlay {
                 Engine::<G>::on_this_thread(NetworkEvaluator::new(network.clone(), MAX_PLY + 1)?, 2)?;
             engine.set_tables(generator.tables.clone());
             let limits = Limits { soft_nodes: Some(generator.nodes), ..Limits::default() };
-            player = Some(Player { engine, limits });
+            player = Some(Player { engine, limits, tables: generator.tables.clone() });
         }
         Ok(move |random: &mut Rng, samples: &mut Vec<Sample>| {
             let start = generator.opening(random);
@@ -47,7 +51,6 @@ impl<G: Curriculum> Labels<G> for SelfPlay {
 
 /// A certain win scores by how far off it is, so that the network learns to make progress.
 fn label(score: Score, plies_to_end: usize) -> i32 {
-    const QUICKEST: i32 = 2600;
     const SLOWEST: i32 = 1300;
     const PER_PLY: i32 = 14;
     if score.is_decisive() {
@@ -82,6 +85,7 @@ fn label_game<G: Curriculum>(
 struct Player<G: Curriculum> {
     engine: Engine<G>,
     limits: Limits<G::Move>,
+    tables: Arc<G::Tables>,
 }
 
 impl<G: Curriculum> Player<G> {
@@ -89,9 +93,9 @@ impl<G: Curriculum> Player<G> {
         let mut game = Playthrough::new(start);
         let plays_on = random.u32(..PLAYED_OUT_SHARE) == 0;
         let mut plies = Vec::new();
-        let (mut drawn_for, mut decided_for) = (0, 0);
+        let mut decided_for = 0;
         let mut leader = None;
-        while game.ending().is_none() && plies.len() < MAX_PLIES && drawn_for < PLIES_IN_KNOWN_DRAW {
+        while game.ending().is_none() && plies.len() < MAX_PLIES {
             let position = *game.position();
             if position.is_forced()
                 && let [only] = position.legal_moves()[..]
@@ -103,8 +107,13 @@ impl<G: Curriculum> Player<G> {
             let outcome = self.engine.search(&game, &self.limits, &Signals::start(), None);
             let (score, mover) = (outcome.lines[0].score, position.side_to_move());
             plies.push((position, Some(score).filter(|_| !position.is_forced())));
-            let idle = position.reversible_plies() >= IDLE_PLIES && !score.is_decisive();
-            drawn_for += usize::from(outcome.verdict == Some(Verdict::Draw) || idle);
+            if outcome.verdict == Some(Verdict::Draw) {
+                self.walk_known_draw(position, random, samples);
+                break;
+            }
+            if position.reversible_plies() >= IDLE_PLIES && !score.is_decisive() {
+                break;
+            }
             decided_for = if score.units().abs() > DECIDED.0 { decided_for + 1 } else { 0 };
             if !plays_on && (decided_for >= DECIDED.1 || score.is_decisive()) {
                 leader = Some(if score > Score::DRAW { mover } else { !mover });
@@ -122,14 +131,45 @@ impl<G: Curriculum> Player<G> {
 
     /// A position just off the game's path. A search meets more of those than of good play.
     fn sidestep(&mut self, position: G, random: &mut Rng) -> Option<Sample> {
-        let mut game = Playthrough::new(position);
-        let mut random_plies = random.u32(1..=3);
-        while random_plies > 0 || game.position().is_forced() {
-            game.play(random.choice(game.position().legal_moves())?);
-            random_plies = random_plies.saturating_sub(1);
+        let game = Playthrough::new(stray(position, random)?);
+        if let Some(score) = self.known_label(game.position()) {
+            return Some(Sample::new(game.position(), score));
         }
         let score = self.engine.search(&game, &self.limits, &Signals::start(), None).lines.first()?.score;
         let plies_to_end = score.plies_to_end().map_or(TYPICAL_PLIES_TO_END, |plies| plies as usize);
         Some(Sample::new(game.position(), label(score, plies_to_end)))
     }
+
+    /// Exact labels for next to nothing. The walk goes on only from draws, and so keeps to where the
+    /// result is in doubt.
+    fn walk_known_draw(&mut self, mut position: G, random: &mut Rng, samples: &mut Vec<Sample>) {
+        for _ in 0..STOPS_IN_KNOWN_DRAW {
+            let Some(stop) = stray(position, random) else { continue };
+            let Some(score) = self.known_label(&stop) else { continue };
+            samples.push(Sample::new(&stop, score));
+            if score == 0 {
+                position = stop;
+            }
+        }
+    }
+
+    /// The tables' word. A win keeps what the network knows of how near it is.
+    fn known_label(&mut self, position: &G) -> Option<i32> {
+        let typical = label(Score::table_win_in(0), TYPICAL_PLIES_TO_END);
+        Some(match position.known_result(&self.tables)? {
+            Verdict::Win => self.engine.evaluate(position).units().clamp(typical, QUICKEST),
+            Verdict::Draw => 0,
+            Verdict::Loss => self.engine.evaluate(position).units().clamp(-QUICKEST, -typical),
+        })
+    }
+}
+
+/// The position after a few random moves, and whatever they force.
+fn stray<G: Curriculum>(mut position: G, random: &mut Rng) -> Option<G> {
+    let mut random_plies = random.u32(1..=3);
+    while random_plies > 0 || position.is_forced() {
+        position.apply(random.choice(position.legal_moves())?);
+        random_plies = random_plies.saturating_sub(1);
+    }
+    Some(position)
 }

@@ -19,7 +19,7 @@ pub const BLACK: Side = Side::First;
 pub const WHITE: Side = Side::Second;
 
 /// The rows that start with a light square: 1-4, 9-12 and so on.
-const INDENTED_ROWS: u32 = 0x0f0f_0f0f;
+pub(crate) const INDENTED_ROWS: u32 = 0x0f0f_0f0f;
 const FLUSH_ROWS: u32 = !INDENTED_ROWS;
 const LEFT_EDGE: u32 = 0x1010_1010;
 const RIGHT_EDGE: u32 = 0x0808_0808;

@@ -1,12 +1,14 @@
 //! Checkers as the search and the network see it.
 
-use diarch_nnue::{Geometry, Inputs};
+use diarch_nnue::{Anchor, Geometry, Inputs, Planes};
 use diarch_search::{Game, MoveKeys, MoveList, Playthrough, Rules, Tuning, Verdict};
 
 use crate::board::{BLACK, Square, WHITE};
 use crate::endgame::Databases;
+use crate::hints;
 use crate::moves::Move;
 use crate::position::Position;
+use crate::tuning::TUNING;
 
 /// These two only put captures in order.
 const MAN_VALUE: i32 = 300;
@@ -18,8 +20,15 @@ const FRESH_PLIES: u16 = 6;
 const PACKED_JUMP: u16 = 1 << 15;
 
 impl Inputs for Position {
-    const GEOMETRY: Geometry =
-        Geometry { game: "checkers", squares: 32, kinds: 2, pieces: 24, turn: 31, anchor: None, hints: 0 };
+    const GEOMETRY: Geometry = Geometry {
+        game: "checkers",
+        squares: 32,
+        kinds: 2,
+        pieces: 24,
+        turn: 31,
+        anchor: Anchor::HomeRow,
+        hints: hints::COUNT,
+    };
 
     #[inline(always)]
     fn fingerprint(&self) -> u64 {
@@ -48,43 +57,32 @@ impl Inputs for Position {
     }
 
     #[inline(always)]
-    fn anchor_square(&self, _: usize) -> u8 {
-        0
+    fn anchor(&self, side: usize) -> u8 {
+        const TURNED: [u8; 16] = [0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15];
+        let home_rows = [self.pieces(BLACK) as u8 & 15, TURNED[(self.pieces(WHITE) >> 28) as usize]];
+        home_rows[side] | u8::from(self.kings != 0) << 4
+    }
+
+    #[inline(always)]
+    fn planes(&self) -> Planes {
+        let mut planes = [0; 16];
+        for side in [BLACK, WHITE] {
+            planes[side.index()] = self.men(side).into();
+            planes[2 + side.index()] = (self.pieces(side) & self.kings).into();
+        }
+        planes
+    }
+
+    #[inline(always)]
+    fn hints(planes: &Planes, mover: usize, visit: impl FnMut(usize)) {
+        hints::visit_all(planes, mover, visit);
     }
 }
 
 impl Game for Position {
     type Tables = Databases;
 
-    const TUNING: Tuning = Tuning {
-        fade_plies: 240,
-        correction_weight: 50,
-        razor_base: 1500,
-        reverse_futility_base: 80,
-        reverse_futility_margin: 130,
-        shallow_cut_depth: 10,
-        shallow_cut_margin: 45,
-        reverse_futility_gain: 0,
-        probcut_depth: 255,
-        recalled_probcut_margin: 30_000,
-        settled_depth: 0,
-        followed_depth: 255,
-        reduction_unguided: 0,
-        late_move_base: 8,
-        futility_base: 200,
-        history_pruning_margin: 60_000,
-        singular_depth: 5,
-        single_reply_extension: 1,
-        reduction_base: 200,
-        reduction_noisy: 500,
-        reduction_history: 1300,
-        reduction_cut_node: 1400,
-        reduction_not_improving: 300,
-        reduction_forcing: 600,
-        reduction_correction: 3,
-        evaluation_bonus: 5,
-        ..Tuning::DEFAULT
-    };
+    const TUNING: Tuning = TUNING;
     /// About a man in the middle game.
     const UNIT: i32 = 650;
     const NETWORK: &'static [u8] = include_bytes!("../network.nnue");
@@ -93,6 +91,11 @@ impl Game for Position {
     #[inline(always)]
     fn is_forced(&self) -> bool {
         self.can_capture(self.side) || self.step_targets(self.ours) == 0
+    }
+
+    #[inline(always)]
+    fn is_threatened(&self) -> bool {
+        self.can_capture(!self.side)
     }
 
     #[inline(always)]

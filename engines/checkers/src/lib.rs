@@ -6,11 +6,13 @@ mod board;
 pub mod endgame;
 mod fen;
 mod game;
+mod hints;
 mod movegen;
 mod moves;
 mod notation;
 pub mod player;
 mod position;
+mod tuning;
 
 pub use board::{BLACK, Square, Squares, WHITE, crowning_row};
 pub use moves::Move;

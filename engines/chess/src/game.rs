@@ -1,6 +1,6 @@
 //! Chess as the search and the network see it.
 
-use diarch_nnue::{Geometry, Inputs, Planes};
+use diarch_nnue::{Anchor, Geometry, Inputs, Planes};
 use diarch_search::{Game, MoveKeys, MoveList, Playthrough, Side, Tuning, Verdict};
 
 use crate::bitboard::{Bitboard, Square};
@@ -23,7 +23,7 @@ impl Inputs for Position {
         kinds: 6,
         pieces: 32,
         turn: 56,
-        anchor: Some(Kind::King as u8),
+        anchor: Anchor::Piece(Kind::King as u8),
         hints: hints::COUNT,
     };
 
@@ -55,7 +55,7 @@ impl Inputs for Position {
     }
 
     #[inline(always)]
-    fn anchor_square(&self, side: usize) -> u8 {
+    fn anchor(&self, side: usize) -> u8 {
         self.king(Side::BOTH[side]).index() as u8
     }
 
@@ -86,6 +86,12 @@ impl Game for Position {
     #[inline(always)]
     fn is_forced(&self) -> bool {
         self.in_check()
+    }
+
+    /// A piece is attacked. Pawns are so too often to tell much.
+    #[inline(always)]
+    fn is_threatened(&self) -> bool {
+        (self.threats & self.side(self.mover) & !self.kind(Kind::Pawn)).any()
     }
 
     #[inline(always)]

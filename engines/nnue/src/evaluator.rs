@@ -64,7 +64,7 @@ impl<P: Inputs> NetworkEvaluator<P> {
 
     #[inline(always)]
     fn view(&self, position: &P, side: usize) -> View {
-        P::GEOMETRY.view(side, position.anchor_square(side), &self.network.shape.buckets)
+        P::GEOMETRY.view(side, position.anchor(side), &self.network.shape.buckets)
     }
 
     /// Goes back to the nearest ply with usable sums, and works forward from there.

@@ -15,11 +15,20 @@ pub struct Geometry {
     pub pieces: usize,
     /// XORed into a square, this turns the board to face the second player.
     pub turn: u8,
-    /// The kind of the one piece a side whose square picks the bucket of weights. It needs a board
-    /// eight wide, which is mirrored to keep that piece on the left half.
-    pub anchor: Option<u8>,
+    pub anchor: Anchor,
     /// How many different hints there are; see [`Inputs::hints`].
     pub hints: usize,
+}
+
+/// What picks a side's bucket of weights. It seldom changes with a move, and has up to 32 places.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Anchor {
+    /// The square of the side's one piece of this kind. It needs a board eight wide, which is
+    /// mirrored to keep that piece on the left half.
+    Piece(u8),
+    /// A bit for each of the side's four nearest squares that it holds, and then one for whether any
+    /// piece on the board is beyond the first kind.
+    HomeRow,
 }
 
 /// The squares of each piece, by its number.
@@ -32,16 +41,17 @@ impl Geometry {
         2 * self.kinds * self.squares
     }
 
-    /// How `side` sees the board with its anchor on `square`. `buckets` covers the left half.
+    /// How `side` sees the board with this value of its anchor. `buckets` are by the anchor's place.
     #[inline(always)]
-    pub const fn view(&self, side: usize, square: u8, buckets: &[u8; 32]) -> View {
+    pub const fn view(&self, side: usize, anchor: u8, buckets: &[u8; 32]) -> View {
         let mut flip = self.turn * side as u8;
-        let mut bucket = 0;
-        if self.anchor.is_some() {
-            flip ^= (square >> 2 & 1) * 7;
-            let seen = square ^ flip;
-            bucket = buckets[(seen >> 3 << 2 | seen & 3) as usize % 32];
+        let mut place = anchor;
+        if let Anchor::Piece(_) = self.anchor {
+            flip ^= (anchor >> 2 & 1) * 7;
+            let seen = anchor ^ flip;
+            place = seen >> 3 << 2 | seen & 3;
         }
+        let bucket = buckets[place as usize % 32];
         View { side: side as u8, flip, bucket }
     }
 
@@ -89,8 +99,8 @@ pub trait Inputs: Copy {
     /// The squares whose contents differ.
     fn differences(&self, other: &Self) -> u64;
 
-    /// Where the side's anchor stands; anything in a game without one.
-    fn anchor_square(&self, side: usize) -> u8;
+    /// The value of the side's [`Anchor`].
+    fn anchor(&self, side: usize) -> u8;
 
     /// Only a game with hints needs to fill them in.
     #[inline(always)]

@@ -16,7 +16,7 @@ pub use accumulator::{FeatureList, TILE, Tile, sum_rows};
 pub use cpu::{Cpu, CpuTask, Simd, SimdError};
 pub use evaluator::NetworkEvaluator;
 pub use file::NetworkError;
-pub use inputs::{Geometry, Inputs, Planes, View};
+pub use inputs::{Anchor, Geometry, Inputs, Planes, View};
 pub use layers::{ACTIVE_ONE, GroupWeights, HINT_ONE, HintRow, SCORE_PER_LOGIT, SUM_ONE};
 pub use memory::{OutOfMemory, Pages};
 pub use network::{Head, MAX_WIDTH, NARROW, Network, Shape, WIDE};

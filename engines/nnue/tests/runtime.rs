@@ -14,8 +14,15 @@ struct Toy {
 }
 
 impl Inputs for Toy {
-    const GEOMETRY: Geometry =
-        Geometry { game: "toy", squares: 64, kinds: 2, pieces: 32, turn: 56, anchor: Some(0), hints: 5 };
+    const GEOMETRY: Geometry = Geometry {
+        game: "toy",
+        squares: 64,
+        kinds: 2,
+        pieces: 32,
+        turn: 56,
+        anchor: Anchor::Piece(0),
+        hints: 5,
+    };
 
     fn fingerprint(&self) -> u64 {
         std::hash::BuildHasher::hash_one(
@@ -40,7 +47,7 @@ impl Inputs for Toy {
         (0..64).map(|square| u64::from(self.squares[square] != other.squares[square]) << square).sum()
     }
 
-    fn anchor_square(&self, side: usize) -> u8 {
+    fn anchor(&self, side: usize) -> u8 {
         self.squares.iter().position(|&piece| piece == Some(side as u8)).unwrap() as u8
     }
 
@@ -124,7 +131,7 @@ fn plain_score(network: &Network, position: &Toy) -> f64 {
     let (shape, rows): (_, &[i16]) = (network.shape, cast_slice(&network.rows));
     let mut products = Vec::new();
     for side in [position.mover, position.mover ^ 1] {
-        let anchor = usize::from(position.anchor_square(side));
+        let anchor = usize::from(position.anchor(side));
         let seen = |square: usize| {
             let (file, rank) = (square % 8, square / 8);
             (if anchor % 8 > 3 { 7 - file } else { file }, if side == 1 { 7 - rank } else { rank })
@@ -202,7 +209,7 @@ fn every_kernel_gives_the_same_scores() {
 }
 
 const TINY: Geometry =
-    Geometry { game: "tiny", squares: 2, kinds: 1, pieces: 2, turn: 1, anchor: None, hints: 0 };
+    Geometry { game: "tiny", squares: 2, kinds: 1, pieces: 2, turn: 1, anchor: Anchor::HomeRow, hints: 0 };
 const VERSION_1: &[u8] = include_bytes!("samples/version-1.nnue");
 
 #[test]

@@ -65,6 +65,9 @@ pub trait Game: Rules + Inputs {
     /// Whether the mover has to deal with something at once, which makes a static score worthless.
     fn is_forced(&self) -> bool;
 
+    /// Whether the opponent could take something of worth, if it were to move.
+    fn is_threatened(&self) -> bool;
+
     /// The legal moves that change the material.
     fn noisy_moves(&self, visit: impl FnMut(Self::Move));
 

@@ -15,170 +15,211 @@ pub struct Tunable {
     pub range: RangeInclusive<i32>,
     /// A change that is large enough to measure.
     pub step: i32,
+    scope: Scope,
     field: fn(&mut Tuning) -> &mut i32,
 }
 
+/// What a tunable has a say in.
+#[derive(Debug)]
+enum Scope {
+    Tree,
+    MateMode,
+    Clock,
+}
+
 macro_rules! tunables {
-    ($($(#[$doc:meta])+ $name:ident = $default:literal in $range:expr, step $step:literal;)+) => {
+    ($($scope:ident: { $($(#[$doc:meta])+ $name:ident = $default:literal in $range:expr, step $step:literal;)+ })+) => {
         #[derive(Clone, Copy, Debug)]
         pub struct Tuning {
-            $($(#[$doc])+ pub $name: i32,)+
+            $($($(#[$doc])+ pub $name: i32,)+)+
         }
 
         impl Tuning {
-            pub const DEFAULT: Self = Self { $($name: $default,)+ };
+            pub const DEFAULT: Self = Self { $($($name: $default,)+)+ };
 
-            pub const TUNABLES: &[Tunable] = &[
-                $(Tunable { name: stringify!($name), range: $range, step: $step, field: |all| &mut all.$name },)+
-            ];
+            pub const TUNABLES: &[Tunable] = &[$($(Tunable {
+                name: stringify!($name),
+                range: $range,
+                step: $step,
+                scope: Scope::$scope,
+                field: |all| &mut all.$name,
+            },)+)+];
         }
     };
 }
 
 tunables! {
-    /// Half the first aspiration window.
-    aspiration_window = 16 in 4..=200, step 3;
-    /// The evaluation would reach zero after this many reversible plies.
-    fade_plies = 220 in 110..=2000, step 20;
-    /// How much more the evaluation counts with all pieces on the board, and less with none, in 1,024ths.
-    richness_weight = 130 in 0..=400, step 20;
-    /// How much of each correction table's entry is applied, in 1,024ths.
-    correction_weight = 72 in 0..=256, step 10;
+    Tree: {
+        /// Half the first aspiration window.
+        aspiration_window = 22 in 4..=200, step 3;
+        /// The evaluation would reach zero after this many reversible plies.
+        fade_plies = 195 in 110..=2000, step 20;
+        /// How much more the evaluation counts with all pieces on the board, and less with none, in 1,024ths.
+        richness_weight = 230 in 0..=400, step 20;
+        /// How much of each correction table's entry is applied, in 1,024ths.
+        correction_weight = 77 in 0..=256, step 10;
+        /// How quickly those tables learn for each ply of depth, in 1,024ths of the error.
+        correction_rate = 95 in 16..=512, step 16;
 
-    /// Razoring: how far below alpha the evaluation must be.
-    razor_base = 420 in 0..=30_000, step 40;
-    /// Razoring: and for each ply, squared.
-    razor_per_depth = 280 in 0..=2000, step 30;
-    /// Reverse futility: the greatest depth.
-    reverse_futility_depth = 11 in 0..=20, step 1;
-    /// Reverse futility: the margin for each ply.
-    reverse_futility_margin = 92 in 10..=600, step 8;
-    /// Reverse futility: how much less when the evaluation is improving.
-    reverse_futility_improving = 85 in 0..=400, step 10;
-    /// Reverse futility: how much less when the last move has helped the mover.
-    reverse_futility_gain = 25 in 0..=200, step 6;
-    /// Reverse futility: the margin at any depth.
-    reverse_futility_base = 20 in 0..=1000, step 10;
-    /// Null move: how far above beta the evaluation must be at depth 0.
-    null_margin = 190 in 0..=600, step 20;
-    /// Null move: how much less for each ply.
-    null_margin_per_depth = 22 in 0..=80, step 3;
-    /// Null move: the reduction in plies, before a third of the depth is added.
-    null_reduction = 5 in 2..=8, step 1;
-    /// Null move: this much above beta is worth a further ply.
-    null_surplus = 240 in 50..=800, step 25;
-    /// Shallow cut: the least depth.
-    shallow_cut_depth = 255 in 2..=255, step 1;
-    /// Shallow cut: the margin for each ply.
-    shallow_cut_margin = 30 in 0..=200, step 4;
-    /// ProbCut: the least depth.
-    probcut_depth = 5 in 4..=255, step 1;
-    /// ProbCut: how far above beta a capture must score.
-    probcut_margin = 230 in 50..=800, step 20;
-    /// ProbCut: how far above beta a shallower result in the table must be.
-    recalled_probcut_margin = 420 in 100..=30_000, step 35;
-    /// The greatest depth at which the moves after one that raised alpha lose a ply.
-    settled_depth = 13 in 0..=30, step 1;
-    /// The least depth in the table from which its move is followed beyond the horizon of a principal variation.
-    followed_depth = 2 in 1..=255, step 1;
-    /// Internal iterative reduction: the least depth.
-    unguided_depth = 4 in 2..=255, step 1;
-    /// Hindsight: a rise of the evaluation by this much over the last move costs a reduced node a ply.
-    hindsight_margin = 130 in 0..=30_000, step 15;
+        /// Razoring: how far below alpha the evaluation must be.
+        razor_base = 460 in 0..=30_000, step 40;
+        /// Razoring: and for each ply, squared.
+        razor_per_depth = 295 in 0..=2000, step 30;
+        /// Reverse futility: the greatest depth.
+        reverse_futility_depth = 11 in 0..=20, step 1;
+        /// Reverse futility: the margin for each ply.
+        reverse_futility_margin = 83 in 10..=600, step 8;
+        /// Reverse futility: how much less when the evaluation is improving.
+        reverse_futility_improving = 111 in 0..=400, step 10;
+        /// Reverse futility: how much less when the last move has helped the mover.
+        reverse_futility_gain = 41 in 0..=200, step 6;
+        /// Reverse futility: the margin at any depth.
+        reverse_futility_base = 15 in 0..=1000, step 10;
+        /// Reverse futility: the margin for each ply, squared.
+        reverse_futility_growth = 3 in -8..=60, step 2;
+        /// Reverse futility: how much more when the mover is threatened.
+        reverse_futility_threat = 51 in -100..=600, step 10;
+        /// Reverse futility: the share of the evaluation's correction that is added.
+        reverse_futility_correction = 210 in 0..=768, step 30;
+        /// Null move: how far above beta the evaluation must be at depth 0.
+        null_margin = 180 in 0..=600, step 20;
+        /// Null move: how much less for each ply.
+        null_margin_per_depth = 24 in 0..=80, step 3;
+        /// Null move: the reduction in plies, before a third of the depth is added.
+        null_reduction = 6 in 2..=8, step 1;
+        /// Null move: this much above beta is worth a further ply.
+        null_surplus = 340 in 50..=800, step 25;
+        /// Shallow cut: the least depth.
+        shallow_cut_depth = 255 in 2..=255, step 1;
+        /// Shallow cut: the margin for each ply.
+        shallow_cut_margin = 30 in 0..=200, step 4;
+        /// ProbCut: the least depth.
+        probcut_depth = 5 in 4..=255, step 1;
+        /// ProbCut: how far above beta a capture must score.
+        probcut_margin = 235 in 50..=800, step 20;
+        /// ProbCut: how far above beta a shallower result in the table must be.
+        recalled_probcut_margin = 480 in 100..=30_000, step 35;
+        /// The greatest depth at which the moves after one that raised alpha lose a ply.
+        settled_depth = 13 in 0..=30, step 1;
+        /// The least depth in the table from which its move is followed beyond the horizon of a principal variation.
+        followed_depth = 2 in 1..=255, step 1;
+        /// Internal iterative reduction: the least depth.
+        unguided_depth = 4 in 2..=255, step 1;
+        /// Hindsight: a rise of the evaluation by this much over the last move costs a reduced node a ply.
+        hindsight_margin = 140 in 0..=30_000, step 15;
 
-    /// Late move pruning: the moves that are always tried.
-    late_move_base = 3 in 1..=100, step 1;
-    /// Futility: the greatest depth, after reduction.
-    futility_depth = 9 in -1..=20, step 1;
-    /// Futility: what a quiet move may gain at any depth.
-    futility_base = 150 in 0..=2000, step 15;
-    /// Futility: and for each ply.
-    futility_per_depth = 125 in 10..=800, step 12;
-    /// Futility: what a capture may gain beyond its victim, for each ply and one more.
-    noisy_futility_margin = 260 in 50..=1000, step 25;
-    /// History pruning: how bad a quiet move's record must be for each ply.
-    history_pruning_margin = 4500 in 500..=60_000, step 400;
-    /// Exchange pruning: what a quiet move may lose for each ply, squared.
-    quiet_exchange_margin = 22 in 0..=100, step 3;
-    /// Exchange pruning: what a noisy move may lose for each ply.
-    noisy_exchange_margin = 105 in 0..=400, step 10;
-    /// Quiescence: what a capture may gain beyond its victim.
-    quiescence_futility = 220 in 0..=1000, step 20;
-    /// Quiescence: what a capture may lose.
-    quiescence_exchange = 50 in 0..=300, step 12;
+        /// Late move pruning: the moves that are always tried.
+        late_move_base = 4 in 1..=100, step 1;
+        /// Late move pruning: and for each ply, squared, in 16ths.
+        late_move_growth = 17 in 2..=64, step 2;
+        /// Futility: the greatest depth, after reduction.
+        futility_depth = 9 in -1..=20, step 1;
+        /// Futility: what a quiet move may gain at any depth.
+        futility_base = 101 in 0..=2000, step 15;
+        /// Futility: and for each ply.
+        futility_per_depth = 140 in 10..=800, step 12;
+        /// Futility: and for each 16,384 of its history.
+        futility_history = 150 in -100..=600, step 20;
+        /// Futility: what a capture may gain beyond its victim, for each ply and one more.
+        noisy_futility_margin = 295 in 50..=1000, step 25;
+        /// History pruning: how bad a quiet move's record must be for each ply.
+        history_pruning_margin = 5720 in 500..=60_000, step 400;
+        /// Exchange pruning: what a quiet move may lose for each ply, squared.
+        quiet_exchange_margin = 35 in 0..=100, step 3;
+        /// Exchange pruning: what a noisy move may lose for each ply.
+        noisy_exchange_margin = 150 in 0..=400, step 10;
+        /// Quiescence: what a capture may gain beyond its victim.
+        quiescence_futility = 200 in 0..=1000, step 20;
+        /// Quiescence: what a capture may lose.
+        quiescence_exchange = 21 in 0..=300, step 12;
 
-    /// Singular extension: the least depth.
-    singular_depth = 6 in 4..=255, step 1;
-    /// Singular extension: how far the other moves must fall short for each ply, in 16ths.
-    singular_margin = 16 in 4..=160, step 2;
-    /// Singular extension: this much further extends by two plies.
-    double_margin = 14 in 0..=1000, step 4;
-    /// Singular extension: and a quiet move by three.
-    triple_margin = 95 in 0..=2000, step 12;
-    /// The plies added when a forced position has one move.
-    single_reply_extension = 0 in 0..=1, step 1;
+        /// Singular extension: the least depth.
+        singular_depth = 6 in 4..=255, step 1;
+        /// Singular extension: how far the other moves must fall short for each ply, in 16ths.
+        singular_margin = 16 in 4..=160, step 2;
+        /// Singular extension: this much further extends by two plies.
+        double_margin = 14 in 0..=1000, step 4;
+        /// Singular extension: and a quiet move by three.
+        triple_margin = 95 in 0..=2000, step 12;
+        /// Surprise extension: how far below alpha the evaluation must be.
+        surprise_margin = 38 in -100..=30_000, step 15;
+        /// The plies added when a forced position has one move.
+        single_reply_extension = 0 in 0..=1, step 1;
 
-    /// Reduction: for every late move.
-    reduction_base = 900 in -1024..=2500, step 90;
-    /// Reduction: times the binary logarithms of depth and move number.
-    reduction_growth = 205 in 50..=500, step 14;
-    /// Reduction: less for a noisy move.
-    reduction_noisy = 1100 in 0..=3000, step 120;
-    /// Reduction: less for each 16,384 of history.
-    reduction_history = 1750 in 0..=5000, step 160;
-    /// Reduction: more where a cutoff is expected.
-    reduction_cut_node = 1750 in 0..=3500, step 160;
-    /// Reduction: more again if the table has no move there.
-    reduction_unguided = 700 in 0..=2000, step 120;
-    /// Reduction: more for a quiet move when the table's move is noisy.
-    reduction_noisy_rival = 950 in 0..=2500, step 120;
-    /// Reduction: more when the evaluation is not improving.
-    reduction_not_improving = 650 in 0..=2000, step 100;
-    /// Reduction: less in a position that has been on a principal variation.
-    reduction_was_pv = 1050 in 0..=2500, step 120;
-    /// Reduction: less again on the present one.
-    reduction_pv = 650 in 0..=2500, step 120;
-    /// Reduction: less for a move that forces the reply.
-    reduction_forcing = 900 in 0..=2500, step 120;
-    /// Reduction: more when the moves before were refuted easily.
-    reduction_refuted = 850 in 0..=2000, step 100;
-    /// Reduction: less for each unit by which the evaluation was corrected.
-    reduction_correction = 6 in 0..=24, step 1;
-    /// A reduced move that beats the best by this much is searched a ply deeper than usual.
-    deeper_margin = 48 in 0..=400, step 6;
+        /// Reduction: for every late move.
+        reduction_base = 630 in -1024..=2500, step 90;
+        /// Reduction: times the binary logarithms of depth and move number.
+        reduction_growth = 205 in 50..=500, step 14;
+        /// Reduction: less for a noisy move.
+        reduction_noisy = 680 in 0..=3000, step 120;
+        /// Reduction: less for each 16,384 of history.
+        reduction_history = 1830 in 0..=5000, step 160;
+        /// Reduction: more where a cutoff is expected.
+        reduction_cut_node = 1650 in 0..=3500, step 160;
+        /// Reduction: more again if the table has no move there.
+        reduction_unguided = 790 in 0..=2000, step 120;
+        /// Reduction: more for a quiet move when the table's move is noisy.
+        reduction_noisy_rival = 880 in 0..=2500, step 120;
+        /// Reduction: more when the evaluation is not improving.
+        reduction_not_improving = 840 in 0..=2000, step 100;
+        /// Reduction: less in a position that has been on a principal variation.
+        reduction_was_pv = 1160 in 0..=2500, step 120;
+        /// Reduction: less again on the present one.
+        reduction_pv = 880 in 0..=2500, step 120;
+        /// Reduction: less for a move that forces the reply.
+        reduction_forcing = 1120 in 0..=2500, step 120;
+        /// Reduction: more when the moves before were refuted easily.
+        reduction_refuted = 880 in 0..=2000, step 100;
+        /// Reduction: more when the table's score does not beat alpha.
+        reduction_discouraged = 370 in -1000..=2000, step 120;
+        /// Reduction: more for each 256 units that the evaluation is below alpha, up to twice that.
+        reduction_deficit = 550 in -1000..=2500, step 120;
+        /// Reduction: less for each unit by which the evaluation was corrected.
+        reduction_correction = 8 in 0..=24, step 1;
+        /// A reduced move that beats the best by this much is searched a ply deeper than usual.
+        deeper_margin = 66 in 0..=400, step 6;
 
-    /// History: the reward for each ply.
-    bonus_per_depth = 230 in 30..=600, step 22;
-    /// History: the greatest reward.
-    bonus_limit = 2100 in 500..=5000, step 200;
-    /// History: the penalty for each ply.
-    penalty_per_depth = 290 in 30..=900, step 28;
-    /// History: the greatest penalty.
-    penalty_limit = 1800 in 500..=5000, step 200;
-    /// History: a quiet move's reward for each unit that the evaluation rose with it.
-    evaluation_bonus = 7 in 0..=24, step 1;
-
-    /// Mate mode: the share of each round for trying every line.
-    hunt_exhaustive_share = 16 in 0..=256, step 8;
-    /// Mate mode: for the search with the network.
-    hunt_network_share = 32 in 0..=256, step 8;
-    /// Mate mode: for the search by the attack score.
-    hunt_attack_share = 128 in 0..=256, step 8;
-    /// Mate mode: for the prover with no limit on length.
-    hunt_prover_share = 80 in 0..=256, step 8;
-
-    /// Time: the clock is spread over this many moves.
-    time_horizon = 21 in 8..=60, step 2;
-    /// Time: the share of a move's allowance after which no iteration starts, before it is scaled.
-    time_soft_share = 175 in 60..=400, step 12;
-    /// Time: the scale if the best move took no nodes at all.
-    time_effort_base = 590 in 500..=900, step 25;
-    /// Time: how much less if it took them all.
-    time_effort_slope = 410 in 0..=480, step 20;
-    /// Time: the scale when the best move has just changed.
-    time_unsettled = 350 in 256..=640, step 18;
-    /// Time: a fall of the score by this much doubles the time.
-    time_fall = 130 in 30..=1000, step 15;
+        /// History: the reward for each ply.
+        bonus_per_depth = 345 in 30..=600, step 22;
+        /// History: the greatest reward.
+        bonus_limit = 1910 in 500..=5000, step 200;
+        /// History: the penalty for each ply.
+        penalty_per_depth = 310 in 30..=900, step 28;
+        /// History: the greatest penalty.
+        penalty_limit = 1620 in 500..=5000, step 200;
+        /// History: a quiet move's reward for each unit that the evaluation rose with it.
+        evaluation_bonus = 11 in 0..=24, step 1;
+        /// History: and its reward if the evaluation did not change.
+        evaluation_bonus_base = 260 in -500..=1500, step 80;
+        /// History: the share of a reward that a move earns for each surprise in the failure that it caused.
+        surprise_share = 160 in 0..=512, step 16;
+        /// History: each move that failed takes this share of the penalty of the one before.
+        penalty_growth = 266 in 128..=320, step 8;
+    }
+    MateMode: {
+        /// The share of each round for trying every line.
+        hunt_exhaustive_share = 16 in 0..=256, step 8;
+        /// For the search with the network.
+        hunt_network_share = 32 in 0..=256, step 8;
+        /// For the search by the attack score.
+        hunt_attack_share = 128 in 0..=256, step 8;
+        /// For the prover with no limit on length.
+        hunt_prover_share = 80 in 0..=256, step 8;
+    }
+    Clock: {
+        /// The clock is spread over this many moves.
+        time_horizon = 21 in 8..=60, step 2;
+        /// The share of a move's allowance after which no iteration starts, before it is scaled.
+        time_soft_share = 175 in 60..=400, step 12;
+        /// The scale if the best move took no nodes at all.
+        time_effort_base = 590 in 500..=900, step 25;
+        /// How much less if it took them all.
+        time_effort_slope = 410 in 0..=480, step 20;
+        /// The scale when the best move has just changed.
+        time_unsettled = 350 in 256..=640, step 18;
+        /// A fall of the score by this much doubles the time.
+        time_fall = 130 in 30..=1000, step 15;
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -212,10 +253,13 @@ impl Tunable {
     /// Whether it shapes a game, which is played on the clock if `is_timed`. At the top of its range a
     /// tunable switches its technique off.
     pub fn affects_play(&self, tuning: &Tuning, is_timed: bool) -> bool {
-        !self.name.starts_with("hunt_")
-            && (is_timed || !self.name.starts_with("time_"))
-            && self.value_in(tuning) < *self.range.end()
-            && *self.range.end() > 1
+        let is_in_scope = match self.scope {
+            Scope::Tree => true,
+            Scope::MateMode => false,
+            Scope::Clock => is_timed,
+        };
+        let is_a_switch = self.range == (0..=1);
+        is_in_scope && !is_a_switch && self.value_in(tuning) < *self.range.end()
     }
 
     pub fn set(&'static self, tuning: &mut Tuning, text: &str) -> Result<(), TuningError> {

@@ -43,32 +43,37 @@ impl Model {
         Ok(network)
     }
 
-    /// A model that scores as `network` does, to train on from. It may be wider, and have hints and
-    /// more buckets. New columns start from random weights, and at first nothing listens to them.
+    /// A model that scores as `network` does, to train on from. It may be wider, and have hints,
+    /// more buckets and a multiple of the heads. New columns start from random weights, and at first nothing listens to them.
     pub fn import(network: &Network, shape: Shape, seed: u64) -> Result<Self> {
         let old = network.shape;
-        let fits = old.width <= shape.width && old.heads == shape.heads && old.hints <= shape.hints;
+        let fits =
+            old.width <= shape.width && shape.heads.is_multiple_of(old.heads) && old.hints <= shape.hints;
         ensure!(fits, "it has --width {} --heads {}", old.width, old.heads);
         let mut model = Self::random(shape, seed)?;
         let old_tiles = old.width / TILE;
         (0..old_tiles).for_each(|tile| model.import_tile(network, tile));
-        model.heads.copy_from_slice(&network.heads);
         model.narrow.fill(Zeroable::zeroed());
-        for (head, groups) in network.narrow_weights.chunks(old.width / 4).enumerate() {
-            let scales = std::mem::take(&mut model.heads[head].narrow_scales);
-            for input in 0..old.width {
-                let (turn, pair) = (input / (old.width / 2), input % (old.width / 2));
-                let index = model.narrow_index(head, turn, pair / PAIRS);
-                model.narrow[index][pair % PAIRS] = std::array::from_fn(|output| {
-                    f32::from(groups[input / 4][output][input % 4]) * scales[output] * ACTIVE_ONE
-                });
-            }
-        }
-        let hints = cast_slice_mut::<_, f32>(&mut model.hints).iter_mut();
-        for (weight, &rounded) in hints.zip(cast_slice::<_, i16>(&network.hint_rows)) {
-            *weight = f32::from(rounded) / HINT_ONE;
-        }
+        (0..shape.heads).for_each(|head| model.import_head(network, head));
         Ok(model)
+    }
+
+    fn import_head(&mut self, network: &Network, head: usize) {
+        let (old, parent) = (network.shape, head * network.shape.heads / self.shape.heads);
+        self.heads[head] = network.heads[parent];
+        let scales = std::mem::take(&mut self.heads[head].narrow_scales);
+        let groups = &network.narrow_weights[parent * old.width / 4..];
+        for input in 0..old.width {
+            let (turn, pair) = (input / (old.width / 2), input % (old.width / 2));
+            let index = self.narrow_index(head, turn, pair / PAIRS);
+            self.narrow[index][pair % PAIRS] = std::array::from_fn(|output| {
+                f32::from(groups[input / 4][output][input % 4]) * scales[output] * ACTIVE_ONE
+            });
+        }
+        let hints = &network.hint_rows[parent * old.hints..][..old.hints];
+        for (weights, rounded) in self.hints[head * old.hints..].iter_mut().zip(hints) {
+            *weights = rounded.map(|half| half.map(|weight| f32::from(weight) / HINT_ONE));
+        }
     }
 
     /// Each bucket takes after the old one of its first place, and what they have in common is shared.

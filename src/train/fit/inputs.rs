@@ -1,29 +1,52 @@
 //! A chunk of samples as the network's inputs: features by view, views by feature, and hints.
 
+use std::marker::PhantomData;
+
 use arrayvec::ArrayVec;
-use diarch_nnue::{FeatureList, Inputs, Planes, Shape, View};
+use diarch_nnue::{Anchor, Cpu, CpuTask, FeatureList, Inputs, Planes, Shape, Simd, View, outlined};
 
 use crate::train::sample::Sample;
 
 /// The most samples in a chunk.
-pub const CHUNK: usize = 512;
+pub const CHUNK: usize = 896;
 /// A chunk's samples as each side sees them: the mover's view, then the other's.
 pub const VIEWS: usize = 2 * CHUNK;
 
+const _: () = assert!(VIEWS * 33 <= u16::MAX as usize);
+
 pub type HintList = ArrayVec<u16, 56>;
 /// A game's [`Inputs::hints`], in a form that names no game.
-pub type Hinter = fn(&Planes, usize, &mut HintList);
+pub type Hinter = fn(Simd, &Planes, usize, &mut HintList);
 
-pub fn hints_of<P: Inputs>(planes: &Planes, mover: usize, list: &mut HintList) {
-    P::hints(planes, mover, |hint| _ = list.try_push(hint as u16));
+pub fn hints_of<P: Inputs>(simd: Simd, planes: &Planes, mover: usize, list: &mut HintList) {
+    simd.run(Hinting::<P> { planes, mover, list, game: PhantomData });
+}
+
+/// A call through a pointer would otherwise lose the CPU's instructions for counting bits.
+struct Hinting<'a, P> {
+    planes: &'a Planes,
+    mover: usize,
+    list: &'a mut HintList,
+    game: PhantomData<P>,
+}
+
+impl<P: Inputs> CpuTask for Hinting<'_, P> {
+    type Output = ();
+
+    fn run<C: Cpu>(self, cpu: C) {
+        outlined!(cpu, P::hints(self.planes, self.mover, |hint| _ = self.list.try_push(hint as u16)));
+    }
 }
 
 /// How the mover and the other side see a sample.
 #[inline(always)]
 fn views(shape: &Shape, sample: &Sample) -> [View; 2] {
     [sample.mover(), sample.mover() ^ 1].map(|side| {
-        let square = shape.geometry.anchor.map_or(0, |kind| sample.square_of(2 * kind + side as u8));
-        shape.geometry.view(side, square, &shape.buckets)
+        let anchor = match shape.geometry.anchor {
+            Anchor::Piece(kind) => sample.square_of(2 * kind + side as u8),
+            Anchor::HomeRow => sample.home_row(side as u8, shape.geometry.turn),
+        };
+        shape.geometry.view(side, anchor, &shape.buckets)
     })
 }
 
@@ -60,7 +83,7 @@ impl ChunkInputs {
     }
 
     #[inline(always)]
-    pub fn list(&mut self, shape: &Shape, hinter: Hinter, chunk: &[Sample]) {
+    pub fn list(&mut self, shape: &Shape, simd: Simd, hinter: Hinter, chunk: &[Sample]) {
         let geometry = &shape.geometry;
         let (last_piece, last_square) = (2 * geometry.kinds as u8 - 1, geometry.squares as u8 - 1);
         self.features.iter_mut().for_each(FeatureList::clear);
@@ -82,8 +105,18 @@ impl ChunkInputs {
                 list.truncate(sample.piece_count());
             }
             if shape.hints > 0 {
-                hinter(&planes, sample.mover(), hints);
+                hinter(simd, &planes, sample.mover(), hints);
             }
+        }
+    }
+
+    /// Drops all samples but those at `places`, which rise.
+    #[inline(always)]
+    pub fn keep(&mut self, places: impl Iterator<Item = usize>) {
+        for (place, from) in places.enumerate() {
+            self.features.swap(2 * place, 2 * from);
+            self.features.swap(2 * place + 1, 2 * from + 1);
+            self.hints.swap(place, from);
         }
     }
 

@@ -10,6 +10,7 @@ mod optimiser;
 mod pass;
 #[cfg(test)]
 mod tests;
+mod thinning;
 mod trainer;
 
 use std::path::{Path, PathBuf};

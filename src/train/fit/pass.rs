@@ -6,12 +6,13 @@
 
 use anyhow::Result;
 use bytemuck::{Zeroable, must_cast, must_cast_mut, must_cast_ref};
-use diarch_nnue::{Cpu, NARROW, Pages, SUM_ONE, Shape, TILE, Tile, WIDE, outlined, sum_rows};
+use diarch_nnue::{Cpu, NARROW, Pages, SUM_ONE, Shape, Simd, TILE, Tile, WIDE, outlined, sum_rows};
 
 use super::head::HeadPass;
 use super::inputs::{CHUNK, ChunkInputs, Hinter, VIEWS};
 use super::matrix::{BLOCK, Block, add_gradient, add_product, transposed};
 use super::model::{Model, PAIRS, Row, round};
+use super::thinning::{Chosen, MOST_WEIGHT, choose};
 use crate::train::sample::Sample;
 
 /// Deltas are rounded to 16 bits, on a scale that lets this many be added up.
@@ -43,10 +44,13 @@ impl Prepared {
 pub struct Assignment<'a> {
     pub model: &'a Model,
     pub prepared: &'a Prepared,
+    pub simd: Simd,
     pub hinter: Hinter,
     pub result_weight: f32,
     /// The cost of the mean product. It keeps most products at zero, which the engine skips.
     pub sparsity: f32,
+    /// See [`choose`]. At 0 every sample is learnt from.
+    pub thrift: f32,
     /// Otherwise the pass only measures the loss and the activity.
     pub learns: bool,
 }
@@ -70,7 +74,9 @@ pub struct Pass {
     narrow: Pages<Block<NARROW>>,
     /// The same for what the hints add to the wide layer.
     hinted: Pages<Block<NARROW>>,
-    /// Each view's deltas for the tile in hand.
+    /// The samples that go back through the first layer.
+    chosen: Vec<Chosen>,
+    /// Each of their views' deltas for the tile in hand.
     deltas: Pages<Tile>,
 }
 
@@ -91,6 +97,13 @@ fn multiply(products: &mut [f32; PAIRS], [left, right]: &[[f32; PAIRS]; 2]) {
     }
 }
 
+#[inline(always)]
+fn length(vector: &[f32; NARROW]) -> f32 {
+    let quarters: [f32; 4] =
+        std::array::from_fn(|lane| (0..4).map(|part| vector[4 * part + lane].powi(2)).sum());
+    quarters.iter().sum::<f32>().sqrt()
+}
+
 impl Pass {
     pub fn new(shape: Shape) -> Result<Self> {
         Ok(Self {
@@ -99,6 +112,7 @@ impl Pass {
             inputs: ChunkInputs::new(&shape),
             sums: Pages::zeroed(shape.width / TILE)?,
             narrow: Pages::zeroed(CHUNK / BLOCK)?,
+            chosen: Vec::new(),
             deltas: Pages::zeroed(VIEWS)?,
             hinted: Pages::zeroed(CHUNK / BLOCK)?,
         })
@@ -110,7 +124,7 @@ impl Pass {
         let (model, shape) = (work.model, &work.model.shape);
         let head = shape.head(&shape.geometry, chunk[0].piece_count());
         let blocks = chunk.len().div_ceil(BLOCK);
-        outlined!(cpu, self.inputs.list(shape, work.hinter, chunk));
+        outlined!(cpu, self.inputs.list(shape, work.simd, work.hinter, chunk));
         outlined!(cpu, self.sum_hints(cpu, model, head));
         for tile in 0..model.tiles() {
             outlined!(cpu, self.forward(cpu, work, head, tile, blocks));
@@ -132,11 +146,12 @@ impl Pass {
         }
 
         if work.learns {
+            outlined!(cpu, self.thin(work.thrift, chunk.len(), loss));
             outlined!(cpu, self.credit_hints(cpu, head));
-            outlined!(cpu, self.inputs.sort_by_feature(2 * chunk.len()));
+            outlined!(cpu, self.inputs.sort_by_feature(2 * self.chosen.len()));
             let unit = outlined!(cpu, self.delta_unit(work, head));
             for tile in 0..model.tiles() {
-                outlined!(cpu, self.backward(cpu, work, head, tile, blocks, unit));
+                outlined!(cpu, self.backward(cpu, work, head, tile, unit));
                 outlined!(cpu, self.gather(cpu, tile, unit));
             }
         }
@@ -158,12 +173,28 @@ impl Pass {
         }
     }
 
+    /// Moves the chosen samples' inputs and weighted deltas to the front. The last digits of the loss
+    /// serve for chance, so that a run can be repeated.
+    #[inline(always)]
+    fn thin(&mut self, thrift: f32, samples: usize, loss: f32) {
+        let (narrow, hinted) = (self.narrow.as_flattened_mut(), self.hinted.as_flattened_mut());
+        let sizes: Vec<f32> = narrow[..samples].iter().map(length).collect();
+        choose(&sizes, thrift, f32::from(loss.to_bits() as u8) / 256.0, &mut self.chosen);
+        for deltas in [narrow, hinted] {
+            for (place, chosen) in self.chosen.iter().enumerate() {
+                deltas[place] = deltas[chosen.place].map(|delta| delta * chosen.weight);
+            }
+            deltas[self.chosen.len()..].fill([0.0; NARROW]);
+        }
+        self.inputs.keep(self.chosen.iter().map(|chosen| chosen.place));
+    }
+
     #[inline(always)]
     fn credit_hints<C: Cpu>(&mut self, cpu: C, head: usize) {
         let first = head * self.gradients.shape.hints;
         let rows = &mut self.gradients.hints[first..];
         let deltas = self.narrow.as_flattened().iter().zip(self.hinted.as_flattened());
-        for ((narrow, hinted), hints) in deltas.zip(&self.inputs.hints) {
+        for ((narrow, hinted), hints) in deltas.zip(&self.inputs.hints[..self.chosen.len()]) {
             for &hint in hints {
                 for (gradient, delta) in rows[usize::from(hint)].iter_mut().zip([narrow, hinted]) {
                     *gradient = cpu.lanes(cpu.add_f32(cpu.load(gradient), cpu.load(delta)));
@@ -175,12 +206,11 @@ impl Pass {
     /// What 1 stands for in the first layer's deltas. No dot product exceeds that of the longest vectors.
     #[inline(always)]
     fn delta_unit(&self, work: Assignment, head: usize) -> f32 {
-        let longest = |vectors: &[[f32; NARROW]]| {
-            vectors.iter().map(|vector| vector.iter().map(|x| x * x).sum()).fold(0.0, f32::max).sqrt()
-        };
+        let longest = |vectors: &[[f32; NARROW]]| vectors.iter().map(length).fold(0.0, f32::max);
         let model = work.model;
         let weights = &model.narrow[model.narrow_index(head, 0, 0)..][..2 * model.tiles()];
-        let largest = longest(self.narrow.as_flattened()) * longest(weights.as_flattened()) + work.penalty();
+        let deltas = &self.narrow.as_flattened()[..self.chosen.len()];
+        let largest = longest(deltas) * longest(weights.as_flattened()) + MOST_WEIGHT * work.penalty();
         largest.max(1e-9) / LARGEST_DELTA
     }
 
@@ -217,32 +247,28 @@ impl Pass {
     }
 
     #[inline(always)]
-    fn backward<C: Cpu>(
-        &mut self,
-        cpu: C,
-        work: Assignment,
-        head: usize,
-        tile: usize,
-        blocks: usize,
-        unit: f32,
-    ) {
+    fn backward<C: Cpu>(&mut self, cpu: C, work: Assignment, head: usize, tile: usize, unit: f32) {
         let (penalty, scale) = (work.penalty(), 1.0 / unit);
         let mut products = [[0.0; PAIRS]; BLOCK];
-        for block in 0..blocks {
+        for (block, chosen) in self.chosen.chunks(BLOCK).enumerate() {
             for turn in 0..2 {
                 let index = work.model.narrow_index(head, turn, tile);
-                let mut slopes = [[penalty; PAIRS]; BLOCK];
+                let mut slopes = [[0.0; PAIRS]; BLOCK];
                 add_product(cpu, &mut slopes, &self.narrow[block], &work.prepared.narrow_transposed[index]);
-                for (sample, (products, slopes)) in products.iter_mut().zip(&slopes).enumerate() {
-                    let view = 2 * (BLOCK * block + sample) + turn;
-                    let factors = factors(&self.sums[tile][view]);
+                for (sample, ((products, slopes), chosen)) in
+                    products.iter_mut().zip(&slopes).zip(chosen).enumerate()
+                {
+                    let (sums, penalty) =
+                        (&self.sums[tile][2 * chosen.place + turn], penalty * chosen.weight);
+                    let factors = factors(sums);
                     multiply(products, &factors);
+                    let view = 2 * (BLOCK * block + sample) + turn;
                     let deltas: &mut [[i16; PAIRS]; 2] = must_cast_mut(&mut self.deltas[view]);
-                    let sums: &[[i16; PAIRS]; 2] = must_cast_ref(&self.sums[tile][view]);
+                    let sums: &[[i16; PAIRS]; 2] = must_cast_ref(sums);
                     for half in 0..2 {
                         for pair in 0..PAIRS {
                             let free = (sums[half][pair] > 0) & (sums[half][pair] < SUM_ONE);
-                            let delta = round(slopes[pair] * scale * factors[1 - half][pair]);
+                            let delta = round((slopes[pair] + penalty) * scale * factors[1 - half][pair]);
                             deltas[half][pair] = if free { delta } else { 0 };
                         }
                     }
@@ -265,7 +291,7 @@ impl Pass {
                 gradients[feature].iter().step_by(16).for_each(|line| cpu.prefetch(line));
             }
             for views in views.chunks(DELTAS_IN_SUM) {
-                let sums = sum_rows(cpu, &Zeroable::zeroed(), [views, &[]], |view| &deltas[view % VIEWS]);
+                let sums = sum_rows(cpu, &Zeroable::zeroed(), [views, &[]], |view| &deltas[view]);
                 for (gradient, &sum) in gradients[feature].iter_mut().zip(sums.as_flattened()) {
                     *gradient += unit * f32::from(sum);
                 }

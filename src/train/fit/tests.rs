@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use diarch_chess::Position;
-use diarch_nnue::{Geometry, Inputs, NetworkEvaluator, SCORE_PER_LOGIT, SUM_ONE, Shape};
+use diarch_checkers::Position as Checkers;
+use diarch_chess::Position as Chess;
+use diarch_nnue::{Anchor, Geometry, Inputs, NetworkEvaluator, SCORE_PER_LOGIT, SUM_ONE, Shape};
 use diarch_search::Engine;
 use fastrand::Rng;
 
@@ -15,30 +16,24 @@ use crate::train::Curriculum;
 use crate::train::generate::random_game;
 use crate::train::sample::{Sample, sigmoid};
 
-fn material_lesson(games: usize) -> (Vec<Position>, Vec<Sample>) {
+fn material_lesson<G: Curriculum>(games: usize) -> (Vec<G>, Vec<Sample>) {
     let mut random = Rng::with_seed(11);
-    let positions: Vec<Position> =
-        (0..games).flat_map(|_| random_game(Position::random_opening(&mut random), &mut random)).collect();
+    let positions: Vec<G> =
+        (0..games).flat_map(|_| random_game(G::random_opening(&mut random), &mut random)).collect();
     let samples = positions.iter().map(|position| Sample::new(position, position.material())).collect();
     (positions, samples)
 }
 
-fn trainer() -> Trainer {
-    let buckets = std::array::from_fn(|place| u8::from(place > 1));
-    let shape = Shape {
-        geometry: Position::GEOMETRY,
-        width: 256,
-        buckets,
-        heads: 2,
-        hints: Position::GEOMETRY.hints,
-    };
-    Trainer::new(Model::random(shape, 1).unwrap(), hints_of::<Position>, 0.0).unwrap()
+fn trainer<G: Inputs>() -> Trainer {
+    let buckets = std::array::from_fn(|place| (place % 3) as u8);
+    let shape = Shape { geometry: G::GEOMETRY, width: 256, buckets, heads: 2, hints: G::GEOMETRY.hints };
+    Trainer::new(Model::random(shape, 1).unwrap(), hints_of::<G>, 0.0).unwrap()
 }
 
 #[test]
 fn gradients_equal_finite_differences() {
-    let (_, samples) = material_lesson(6);
-    let mut trainer = trainer();
+    let (_, samples) = material_lesson::<Chess>(6);
+    let mut trainer = trainer::<Chess>();
     let gradients = trainer.gradients_of_loss(&samples);
     // The first layer is rounded on its way forward, so its weights move by whole steps.
     let step = 1.0 / f32::from(SUM_ONE);
@@ -66,8 +61,13 @@ fn gradients_equal_finite_differences() {
 
 #[test]
 fn the_exported_network_has_learnt_what_the_trainer_says() {
-    let (positions, samples) = material_lesson(12);
-    let mut trainer = trainer();
+    check_export::<Chess>();
+    check_export::<Checkers>();
+}
+
+fn check_export<G: Curriculum>() {
+    let (positions, samples) = material_lesson::<G>(12);
+    let mut trainer = trainer::<G>();
     let before = trainer.measure(&samples);
     for _ in 0..60 {
         trainer.learn(&samples, 0.002);
@@ -76,8 +76,8 @@ fn the_exported_network_has_learnt_what_the_trainer_says() {
     assert!(after < before / 10.0, "{before} fell only to {after}");
 
     let evaluator = NetworkEvaluator::new(Arc::new(trainer.export().unwrap()), 1).unwrap();
-    let mut engine = Engine::<Position>::on_this_thread(evaluator, 1).unwrap();
-    let error = |(position, sample): (&Position, &Sample)| {
+    let mut engine = Engine::<G>::on_this_thread(evaluator, 1).unwrap();
+    let error = |(position, sample): (&G, &Sample)| {
         f64::from(sigmoid(engine.evaluate(position).units() as f32 / SCORE_PER_LOGIT) - sample.target(0.0))
             .powi(2)
     };
@@ -90,14 +90,17 @@ fn the_exported_network_has_learnt_what_the_trainer_says() {
 
 #[test]
 fn an_imported_network_scores_as_before_in_a_larger_shape() {
-    let (_, samples) = material_lesson(12);
-    let mut trainer = trainer();
+    let (_, samples) = material_lesson::<Chess>(12);
+    let mut trainer = trainer::<Chess>();
     (0..30).for_each(|_| _ = trainer.learn(&samples, 0.002));
     let (loss, network) = (trainer.measure(&samples), trainer.export().unwrap());
-    let larger =
-        Shape { width: 384, buckets: std::array::from_fn(|place| place.min(4) as u8), ..network.shape };
-    let mut heir =
-        Trainer::new(Model::import(&network, larger, 2).unwrap(), hints_of::<Position>, 0.0).unwrap();
+    let larger = Shape {
+        width: 384,
+        buckets: std::array::from_fn(|place| (place % 6) as u8),
+        heads: 4,
+        ..network.shape
+    };
+    let mut heir = Trainer::new(Model::import(&network, larger, 2).unwrap(), hints_of::<Chess>, 0.0).unwrap();
     let inherited = heir.measure(&samples);
     assert!((inherited - loss).abs() < 0.02 * loss, "{inherited} against {loss}");
     assert!(Model::import(&network, Shape { width: 128, ..larger }, 2).is_err());
@@ -106,8 +109,15 @@ fn an_imported_network_scores_as_before_in_a_larger_shape() {
 #[test]
 fn checkpoints_of_every_version_open_whole() {
     for (version, hints) in [(1, 0), (2, 3)] {
-        let geometry =
-            Geometry { game: "tiny", squares: 2, kinds: 1, pieces: 2, turn: 1, anchor: None, hints };
+        let geometry = Geometry {
+            game: "tiny",
+            squares: 2,
+            kinds: 1,
+            pieces: 2,
+            turn: 1,
+            anchor: Anchor::HomeRow,
+            hints,
+        };
         let shape = Shape { geometry, width: 128, buckets: [0; 32], heads: 1, hints };
         let mut expected = Model::random(shape, 9).unwrap();
         expected.sections_mut()[3].fill(0.75);

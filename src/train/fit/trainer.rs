@@ -12,6 +12,8 @@ use crate::train::sample::Sample;
 
 /// See [`Assignment::sparsity`].
 const SPARSITY: f32 = 0.004;
+/// See [`Assignment::thrift`]. This leaves out half the samples, and adds a tenth to the gradients' variance.
+const THRIFT: f32 = 1.5;
 
 pub struct Trainer {
     pub model: Model,
@@ -21,6 +23,7 @@ pub struct Trainer {
     hinter: Hinter,
     result_weight: f32,
     sparsity: f32,
+    thrift: f32,
     prepared: Prepared,
     passes: Vec<Pass>,
 }
@@ -60,6 +63,7 @@ impl Trainer {
             hinter,
             result_weight,
             sparsity: SPARSITY,
+            thrift: THRIFT,
             prepared: Prepared::zeroed(&model)?,
             passes: (0..rayon::current_num_threads())
                 .map(|_| Pass::new(model.shape))
@@ -89,8 +93,8 @@ impl Trainer {
         self.prepare(cpu);
         let by_head = group(&self.model.shape, samples);
         let chunks: Vec<_> = by_head.iter().flat_map(|samples| samples.chunks(CHUNK)).collect();
-        let Self { ref model, ref prepared, hinter, result_weight, sparsity, .. } = *self;
-        let work = Assignment { model, prepared, hinter, result_weight, sparsity, learns };
+        let Self { ref model, ref prepared, simd, hinter, result_weight, sparsity, thrift, .. } = *self;
+        let work = Assignment { model, prepared, simd, hinter, result_weight, sparsity, thrift, learns };
         // Chunks are dealt out in turn rather than stolen, so that a run can be repeated exactly.
         let threads = self.passes.len();
         let run = |(thread, pass): (usize, &mut Pass)| {
@@ -145,7 +149,7 @@ impl Trainer {
 impl Trainer {
     /// The gradients of the summed loss alone, without the cost of activity.
     pub fn gradients_of_loss(&mut self, samples: &[Sample]) -> Model {
-        self.sparsity = 0.0;
+        (self.sparsity, self.thrift) = (0.0, 0.0);
         // After one step from rest, which moves nothing at this rate, the means are a tenth of the gradients.
         self.learn(samples, 0.0);
         let mut gradients =

@@ -60,10 +60,11 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         weighed * (tuning.fade_plies - idle) / tuning.fade_plies
     }
 
-    /// Whether the opponent's last move has made the evaluation better for the mover.
+    /// How much better the opponent's last move has made the evaluation for the mover.
     #[inline(always)]
-    pub(super) fn has_gained(&self, node: &Node<G>) -> bool {
-        self.frame_before(node.ply, 1).evaluation.is_some_and(|before| node.evaluation > -before)
+    pub(super) fn gain_by_last_move(&self, node: &Node<G>) -> Option<i32> {
+        let before = self.frame_before(node.ply, 1).evaluation.filter(|_| !node.forced)?;
+        Some(node.evaluation - -before)
     }
 
     /// Finds whether the mover is improving, and readies the frames below.
@@ -80,10 +81,10 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     #[inline(always)]
     pub(super) fn judge_last_move<const PV: bool>(&mut self, node: &mut Node<G>) {
         let parent = *self.frame_before(node.ply, 1);
-        let Some(before) = parent.evaluation.filter(|_| !node.forced) else { return };
-        let our_gain = node.evaluation - -before;
+        let Some(our_gain) = self.gain_by_last_move(node) else { return };
         if let Some(keys) = parent.quiet_move {
-            let bonus = (-our_gain * self.tuning().evaluation_bonus).clamp(-1300, 1100) + 450;
+            let bonus = (-our_gain * self.tuning().evaluation_bonus).clamp(-1300, 1100)
+                + self.tuning().evaluation_bonus_base;
             self.history.reward_route(keys, bonus);
         }
         if parent.reduction >= 3 && our_gain < 0 {

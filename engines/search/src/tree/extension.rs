@@ -5,6 +5,7 @@ use std::ops::ControlFlow::Continue;
 use diarch_nnue::Cpu;
 
 use super::node::{Node, Query};
+use super::recall::Recalled;
 use super::{Depth, Search, Step, settle_if};
 use crate::game::{Evaluator, Game};
 use crate::score::{Bound, Score};
@@ -35,8 +36,19 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             {
                 self.singular_extension::<PV>(node, mv, known.score)
             }
-            _ => Continue(0),
+            Some(known) => Continue(Depth::from(self.is_surprising(node, known))),
+            None => Continue(0),
         }
+    }
+
+    /// Whether a node too shallow for the singular test has failed high before, though its evaluation
+    /// is low. Then it probably hangs on one move.
+    #[inline(always)]
+    fn is_surprising(&self, node: &Node<G>, known: Recalled) -> bool {
+        let is_shallow =
+            node.depth < self.tuning().singular_depth && (node.ply as Depth) < 2 * self.root_depth;
+        let looks_bad = !node.forced && node.evaluation + self.tuning().surprise_margin <= node.alpha;
+        is_shallow && looks_bad && node.cut_node && known.bound == Bound::Lower
     }
 
     /// Searches the node at half depth without the table's move. If nothing else comes near, the

@@ -31,8 +31,10 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             self.history.reward_noisy(keys, bonus);
         } else {
             self.history.reward_quiet(&node.setting, keys, bonus);
+            let mut penalty = penalty;
             for &keys in &failures.quiet {
                 self.history.reward_quiet(&node.setting, keys, penalty);
+                penalty = penalty * self.tuning().penalty_growth / 256;
             }
         }
         for &keys in &failures.noisy {
@@ -86,7 +88,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             self.history.reward_quiet(
                 &self.setting(node.ply - 1),
                 keys,
-                self.bonus(node.depth) * surprises / 2,
+                self.bonus(node.depth) * surprises * self.tuning().surprise_share / 256,
             );
         }
     }
@@ -96,7 +98,8 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     pub(super) fn learn_evaluation_error<const PV: bool>(&mut self, node: &Node<G>) {
         let positional = !node.forced && node.excluded.is_none() && !node.best_move.is_some_and(G::is_noisy);
         if positional && node.bound::<PV>().settles(node.best_score, node.evaluation) {
-            self.history.correct(&node.setting, (node.best_score - node.evaluation) * node.depth / 8);
+            let error = (node.best_score - node.evaluation) * node.depth;
+            self.history.correct(&node.setting, error * self.tuning().correction_rate / 1024);
         }
     }
 }

@@ -197,7 +197,12 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         node.move_number += 1;
         self.frame(node.ply).move_number = node.move_number;
         let (keys, noisy) = (self.positions[node.ply].move_keys(mv), G::is_noisy(mv));
-        let history = if noisy { self.history.noisy(keys) } else { self.history.quiet(&node.setting, keys) };
+        let history = match noisy {
+            // The first move is neither pruned nor reduced, and its record may be far off in memory.
+            _ if node.move_number == 1 => 0,
+            true => self.history.noisy(keys),
+            false => self.history.quiet(&node.setting, keys),
+        };
         Candidate { mv, keys, noisy, history }
     }
 

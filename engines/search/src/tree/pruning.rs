@@ -32,10 +32,12 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     #[inline(always)]
     pub(super) fn reverse_futility(&self, node: &Node<G>) -> Step {
         let tuning = self.tuning();
-        let margin = tuning.reverse_futility_base + tuning.reverse_futility_margin * node.depth
+        let margin = tuning.reverse_futility_base
+            + (tuning.reverse_futility_margin + tuning.reverse_futility_growth * node.depth) * node.depth
+            + tuning.reverse_futility_threat * i32::from(self.positions[node.ply].is_threatened())
             - tuning.reverse_futility_improving * i32::from(node.improving)
-            - tuning.reverse_futility_gain * i32::from(self.has_gained(node))
-            + node.correction.abs() / 2;
+            - tuning.reverse_futility_gain * i32::from(self.gain_by_last_move(node) > Some(0))
+            + tuning.reverse_futility_correction * node.correction.abs() / 256;
         let applies = !node.was_pv && node.depth <= tuning.reverse_futility_depth && !node.beta.is_loss();
         settle_if(
             applies && node.estimate - margin.max(0) >= node.beta,
@@ -47,9 +49,8 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     #[inline(always)]
     pub(super) fn null_move(&mut self, node: &Node<G>) -> Step {
         let (ply, tuning) = (node.ply, self.tuning());
-        let promising = node.cut_node
-            && node.estimate >= node.beta
-            && node.evaluation >= node.beta + tuning.null_margin - tuning.null_margin_per_depth * node.depth;
+        let margin = tuning.null_margin - tuning.null_margin_per_depth * node.depth;
+        let promising = node.cut_node && node.estimate >= node.beta && node.evaluation >= node.beta + margin;
         let allowed = self.positions[ply].can_pass()
             && ply >= self.passing_from
             && self.frame_before(ply, 1).context != Context::NONE;
@@ -151,7 +152,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             }
             tuning.noisy_exchange_margin * node.depth + candidate.history / 64
         } else {
-            let futile = self.is_futile(node, depth) && !position.is_forcing(candidate.mv);
+            let futile = self.is_futile(node, candidate, depth) && !position.is_forcing(candidate.mv);
             if futile || self.is_late(node) {
                 if spares_forcing {
                     return true;
@@ -169,15 +170,19 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// Late move pruning: after this many moves, the remaining quiet ones hardly ever help.
     #[inline(always)]
     fn is_late(&self, node: &Node<G>) -> bool {
-        let count = self.tuning().late_move_base + node.depth * node.depth;
+        let count =
+            self.tuning().late_move_base + self.tuning().late_move_growth * node.depth * node.depth / 16;
         node.move_number >= if node.improving || node.evaluation >= node.beta { count } else { count / 2 }
     }
 
     /// Futility: a quiet move cannot make up this much in the plies that it would get.
     #[inline(always)]
-    fn is_futile(&self, node: &Node<G>, depth: i32) -> bool {
+    fn is_futile(&self, node: &Node<G>, candidate: Candidate<G::Move>, depth: i32) -> bool {
         let tuning = self.tuning();
-        let hope = node.evaluation + tuning.futility_base + tuning.futility_per_depth * depth;
+        let hope = node.evaluation
+            + tuning.futility_base
+            + tuning.futility_per_depth * depth
+            + tuning.futility_history * candidate.history / 16_384;
         !node.forced && depth <= tuning.futility_depth && hope <= node.alpha
     }
 

@@ -143,7 +143,11 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         let (tuning, child) = (self.tuning(), node.ply + 1);
         let noisy_rival = !candidate.noisy && node.table_move.is_some_and(G::is_noisy);
         let well_known = node.was_pv && node.recalled.is_some_and(|known| known.depth >= node.depth);
+        let discouraged = node.recalled.is_some_and(|known| known.score <= node.alpha);
+        let deficit = if node.forced { 0 } else { (node.alpha - node.evaluation).clamp(-128, 512) };
         tuning.reduction_cut_node * i32::from(node.cut_node)
+            + tuning.reduction_discouraged * i32::from(discouraged)
+            + tuning.reduction_deficit * deficit / 256
             + tuning.reduction_unguided * i32::from(node.cut_node && node.table_move.is_none())
             + tuning.reduction_noisy_rival * i32::from(noisy_rival)
             + tuning.reduction_refuted * i32::from(self.frame_before(child, 0).cutoffs > 2)
