@@ -23,6 +23,8 @@ generations() {
     data --out "games-$generation" --network "$parent" --nodes "$nodes" \
       --chunks "$chunks" --chunk-size 100000 --seed $((100 * generation))
     mapfile -t games < <(seq -f games-%g $(((first + generation) / 2)) $generation)
+    # A checkpoint is more exact, but only a network can change its shape.
+    ((generation == first)) || parent+=.checkpoint
     fit "${games[@]}" --from "$parent" --out $generation.nnue "${@:4}"
   done
 }
@@ -36,4 +38,5 @@ first=$((generation + 1))
 shape=(--heads 12 --buckets 32)
 generations 22 15 40 "${shape[@]}" --batch 8192 --rate 0.0015 --samples 6000000
 generations 10 15 60 "${shape[@]}" --batch 8192 --rate 0.0015 --samples 6000000
-fit "${games[@]}" --from $generation.nnue --out network.nnue "${shape[@]}" --batch 32768 --rate 0.002 --samples 75000000
+fit "${games[@]}" --from $generation.nnue.checkpoint --out network.nnue "${shape[@]}" \
+  --batch 32768 --rate 0.002 --samples 75000000

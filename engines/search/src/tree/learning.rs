@@ -98,7 +98,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     pub(super) fn learn_evaluation_error<const PV: bool>(&mut self, node: &Node<G>) {
         let positional = !node.forced && node.excluded.is_none() && !node.best_move.is_some_and(G::is_noisy);
         if positional && node.bound::<PV>().settles(node.best_score, node.evaluation) {
-            let error = (node.best_score - node.evaluation) * node.depth;
+            let error = ((node.best_score - node.evaluation) * node.depth).clamp(-32_768, 32_768);
             self.history.correct(&node.setting, error * self.tuning().correction_rate / 1024);
         }
     }
