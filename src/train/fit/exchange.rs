@@ -44,7 +44,8 @@ impl Model {
     }
 
     /// A model that scores as `network` does, to train on from. It may be wider, and have hints,
-    /// more buckets and a multiple of the heads. New columns start from random weights, and at first nothing listens to them.
+    /// more buckets and a multiple of the heads. New columns start from random weights, and at first
+    /// nothing listens to them.
     pub fn import(network: &Network, shape: Shape, seed: u64) -> Result<Self> {
         let old = network.shape;
         let fits =
