@@ -46,7 +46,7 @@ pub struct DataOptions {
     /// The first chunk's seed; the others count up from it
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u32,
-    /// Label chess positions with this file of Stockfish 15.1's network, instead of by self-play
+    /// Label chess positions with this network of Stockfish 15.1 or 18, instead of by self-play
     #[arg(long, value_name = "FILE")]
     teacher: Option<PathBuf>,
     /// Start three games in four from this book's openings: EPD, PGN, PDN or Polyglot. It can be repeated

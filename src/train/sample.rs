@@ -1,7 +1,7 @@
 //! One labelled position, as it is stored.
 
 use bytemuck::{Pod, Zeroable};
-use diarch_nnue::{Inputs, SCORE_PER_LOGIT};
+use diarch_nnue::{Inputs, SCORE_PER_LOGIT, squares};
 
 /// The result of a position that belongs to no finished game.
 const NO_RESULT: i8 = i8::MIN;
@@ -21,15 +21,6 @@ pub struct Sample {
 
 pub fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
-}
-
-#[inline(always)]
-fn squares(mut set: u64) -> impl Iterator<Item = u8> {
-    std::iter::from_fn(move || {
-        let square = (set != 0).then(|| set.trailing_zeros() as u8);
-        set &= set.wrapping_sub(1);
-        square
-    })
 }
 
 impl Sample {

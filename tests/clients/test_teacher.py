@@ -1,5 +1,6 @@
 """The trainer's labels are the evaluations of the Stockfish whose network it reads."""
 
+import os
 import re
 import struct
 import subprocess
@@ -12,8 +13,8 @@ HEADER_BYTES = 32
 UNITS_PER_PAWN = 361
 
 
-def stockfish(script):
-    return subprocess.run(STOCKFISH, input=script, capture_output=True, text=True, check=True).stdout
+def stockfish(script, program=STOCKFISH):
+    return subprocess.run(program, input=script, capture_output=True, text=True, check=True).stdout
 
 
 def samples(path):
@@ -27,19 +28,38 @@ def samples(path):
         yield board, score if board.turn else -score
 
 
+def labels_and_evaluations(folder, program):
+    """Some boards, their labels by the program's network, and its own evaluations in pawns."""
+    teacher = folder / "teacher.nnue"
+    stockfish(f"export_net {teacher} {folder / 'smaller.nnue'}\n", program)
+    options = ["--teacher", teacher, "--out", folder, "--chunks", "1", "--chunk-size", "1000"]
+    subprocess.run([DIARCH, "train", "data", *options], check=True)
+
+    boards, labels = zip(*samples(folder / "chess-000000.samples"), strict=True)
+    output = stockfish("".join(f"position fen {board.fen()}\neval\n" for board in boards), program)
+    assert len(labels) > 1000
+    return boards, labels, [float(pawns) for pawns in re.findall(r"NNUE evaluation +([-+]\S+)", output)]
+
+
 def test_labels_equal_stockfishs_evaluations(tmp_path):
     if "Stockfish 15.1" not in stockfish("quit\n"):
         pytest.skip("the teacher is the network of Stockfish 15.1, and this is another version")
-    teacher = tmp_path / "teacher.nnue"
-    stockfish(f"export_net {teacher}\n")
-    options = ["--teacher", teacher, "--out", tmp_path, "--chunks", "1", "--chunk-size", "1000"]
-    subprocess.run([DIARCH, "train", "data", *options], check=True)
+    _, labels, expected = labels_and_evaluations(tmp_path, STOCKFISH)
+    assert [label / UNITS_PER_PAWN for label in labels] == pytest.approx(expected, abs=0.0051)
 
-    boards, scores = zip(*samples(tmp_path / "chess-000000.samples"), strict=True)
-    output = stockfish("".join(f"position fen {board.fen()}\neval\n" for board in boards))
-    expected = [float(pawns) for pawns in re.findall(r"NNUE evaluation +([-+]\S+)", output)]
-    assert len(scores) > 1000
-    assert [score / UNITS_PER_PAWN for score in scores] == pytest.approx(expected, abs=0.0051)
+
+def units_per_pawn_in_18(board):
+    material = sum((0, 1, 3, 3, 5, 9, 0)[piece.piece_type] for piece in board.piece_map().values())
+    share = min(max(material, 17), 78) / 58
+    return ((-72.3257 * share + 185.9383) * share - 144.5886) * share + 416.4495
+
+
+def test_labels_are_seven_eighths_of_stockfish_18s_evaluations(tmp_path):
+    if "STOCKFISH_18" not in os.environ:
+        pytest.skip("STOCKFISH_18 does not name that program")
+    boards, labels, expected = labels_and_evaluations(tmp_path, os.environ["STOCKFISH_18"])
+    pawns = [label * 8 / 7 / units_per_pawn_in_18(board) for board, label in zip(boards, labels, strict=True)]
+    assert pawns == pytest.approx(expected, abs=0.012)
 
 
 def test_the_engine_searches_with_the_teachers_network(tmp_path):

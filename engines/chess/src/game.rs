@@ -60,6 +60,12 @@ impl Inputs for Position {
     }
 
     #[inline(always)]
+    fn reach(piece: u8, square: u8, occupied: u64) -> u64 {
+        let (side, kind) = (Side::BOTH[usize::from(piece % 2)], Kind::ALL[usize::from(piece / 2)]);
+        crate::attacks::of(side, kind, Square::from_index(square.into()), Bitboard(occupied)).0
+    }
+
+    #[inline(always)]
     fn planes(&self) -> Planes {
         let mut planes = [0; 16];
         for (piece, plane) in planes[..12].iter_mut().enumerate() {

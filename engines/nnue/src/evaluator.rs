@@ -37,7 +37,7 @@ impl<P: Inputs> NetworkEvaluator<P> {
             fingerprints: vec![[u64::MAX; 2]; plies],
             view_sums,
             view_positions: vec![None; views],
-            scratch: Scratch::new(),
+            scratch: Scratch::new(&network),
             network,
         })
     }

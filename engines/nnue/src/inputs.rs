@@ -75,6 +75,12 @@ impl View {
         self.bucket.into()
     }
 
+    /// A piece and its square as they look from here.
+    #[inline(always)]
+    pub(crate) fn sees(self, piece: u8, square: u8) -> (usize, usize) {
+        (usize::from(piece ^ self.side) % 16, usize::from(square ^ self.flip) % 64)
+    }
+
     /// Numbers the views from 0, four to a bucket.
     #[inline(always)]
     pub(crate) fn index(self) -> usize {
@@ -112,6 +118,22 @@ pub trait Inputs: Copy {
     /// is worked out afresh for each position, and goes straight to the later layers.
     #[inline(always)]
     fn hints(_planes: &Planes, _mover: usize, _visit: impl FnMut(usize)) {}
+
+    /// The squares that a piece bears on. Only a teacher with [`crate::Links`] asks.
+    #[inline(always)]
+    fn reach(_piece: u8, _square: u8, _occupied: u64) -> u64 {
+        0
+    }
+}
+
+/// The squares of a set, the lowest first.
+#[inline(always)]
+pub fn squares(mut set: u64) -> impl Iterator<Item = u8> {
+    std::iter::from_fn(move || {
+        let square = (set != 0).then(|| set.trailing_zeros() as u8);
+        set &= set.wrapping_sub(1);
+        square
+    })
 }
 
 /// The features to add and to remove to get from `old`, or from an empty board, to `new`.

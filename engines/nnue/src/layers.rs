@@ -7,8 +7,10 @@ use bytemuck::{must_cast, must_cast_slice};
 use crate::accumulator::Tile;
 use crate::cpu::Cpu;
 use crate::inputs::{Inputs, View};
+use crate::links::LinkSums;
 use crate::network::{Head, MAX_WIDTH, NARROW, Network, WIDE};
-use crate::{outlined, teacher};
+use crate::outlined;
+use crate::teacher::TeacherLayers;
 
 /// A first-layer sum of this much stands for 1, and is where sums are clamped.
 pub const SUM_ONE: i16 = 510;
@@ -42,16 +44,18 @@ static SET_BITS: [[u16; 8]; 256] = {
 /// Working memory for one evaluation, kept so that it need not be cleared each time.
 #[repr(C, align(64))]
 pub struct Scratch {
-    products: [[u32; 16]; MAX_WIDTH / 64],
+    pub products: [[u32; 16]; MAX_WIDTH / 64],
     pub active: ActiveGroups,
+    pub link_sums: Vec<LinkSums>,
 }
 
 /// Room for the places of the groups that are not zero, and for writing eight past the last.
 pub type ActiveGroups = [u16; MAX_WIDTH / 4 + 8];
 
 impl Scratch {
-    pub fn new() -> Self {
-        Self { products: [[0; 16]; MAX_WIDTH / 64], active: [0; _] }
+    pub fn new(network: &Network) -> Self {
+        let link_sums = network.teacher.as_ref().map(TeacherLayers::link_sums).unwrap_or_default();
+        Self { products: [[0; 16]; MAX_WIDTH / 64], active: [0; _], link_sums }
     }
 }
 
@@ -107,13 +111,7 @@ impl Network {
         let weights = &self.narrow_weights[head * (self.shape.width / 4)..];
         let tiles = self.tiles();
         if let Some(teacher) = &self.teacher {
-            return outlined!(cpu, {
-                teacher::multiply_pairs(sums[0], &mut scratch.products);
-                teacher::multiply_pairs(sums[1], &mut scratch.products[tiles..]);
-                let narrow =
-                    sparse_product(cpu, &scratch.products[..2 * tiles], weights, &mut scratch.active);
-                teacher.heads[head].score(cpu, narrow, teacher.linear_balance(position, views, head), scratch)
-            });
+            return outlined!(cpu, teacher.score(cpu, position, views, sums, (head, weights), scratch));
         }
         multiply_pairs(cpu, sums[0], &mut scratch.products);
         multiply_pairs(cpu, sums[1], &mut scratch.products[tiles..]);

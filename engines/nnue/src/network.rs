@@ -11,7 +11,7 @@ use crate::file::NetworkError;
 use crate::inputs::Geometry;
 use crate::layers::{GroupWeights, HintRow};
 use crate::memory::Pages;
-use crate::teacher::TeacherHeads;
+use crate::teacher::TeacherLayers;
 
 /// The outputs of the narrow layer. Each goes on twice: clamped, and squared.
 pub const NARROW: usize = 16;
@@ -90,7 +90,7 @@ pub struct Network {
     /// By head and hint.
     pub hint_rows: Pages<HintRow>,
     /// In a teacher's network these stand in for `heads`. No file of ours holds them.
-    pub teacher: Option<TeacherHeads>,
+    pub teacher: Option<TeacherLayers>,
 }
 
 impl Network {

@@ -1,13 +1,17 @@
-//! The later layers of a teacher's network. They work in integers, after a first layer like any other.
+//! What sets a teacher's network apart. Its later layers work in integers, after a first layer like any other.
 
 use bytemuck::{Pod, Zeroable, cast, must_cast_mut, must_cast_ref};
 
 use crate::accumulator::{TILE, Tile};
 use crate::cpu::Cpu;
-use crate::inputs::{Inputs, View};
+use crate::inputs::{Inputs, View, squares};
 use crate::layers::{GroupWeights, Scratch, sparse_product};
+use crate::links::{LinkSums, Links};
 use crate::memory::Pages;
 use crate::network::NARROW;
+
+pub const TEACHER_TILES: usize = 1024 / TILE;
+pub const TEACHER_HEADS: usize = 8;
 
 /// One head of a teacher, but for its narrow layer's weights.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -21,44 +25,87 @@ pub struct TeacherHead {
     pub output_bias: i32,
 }
 
-pub struct TeacherHeads {
+pub struct TeacherLayers {
     pub heads: Pages<TeacherHead>,
     /// By head and feature, a term that goes straight to the output.
     pub linear: Pages<i32>,
+    /// With them, the sums have twice the range.
+    pub links: Option<Links>,
 }
 
 #[inline(always)]
-pub(crate) fn multiply_pairs(sums: &[Tile], products: &mut [[u32; 16]]) {
-    for (tile, product) in sums.iter().zip(products) {
-        let [left, right]: &[[i16; TILE / 2]; 2] = must_cast_ref(tile);
-        let bytes: &mut [u8; TILE / 2] = must_cast_mut(product);
-        for (byte, (&left, &right)) in bytes.iter_mut().zip(left.iter().zip(right)) {
-            *byte = ((left.clamp(0, 127) * right.clamp(0, 127)) >> 7) as u8;
-        }
+fn multiply_pairs<const ONE: i16>(tile: &Tile, product: &mut [u32; 16]) {
+    let [left, right]: &[[i16; TILE / 2]; 2] = must_cast_ref(tile);
+    let bytes: &mut [u8; TILE / 2] = must_cast_mut(product);
+    for (byte, (&left, &right)) in bytes.iter_mut().zip(left.iter().zip(right)) {
+        let unit = const { ((ONE as u32 + 1).pow(2) / 128) as u16 };
+        *byte = (left.clamp(0, ONE) as u16 * right.clamp(0, ONE) as u16 / unit) as u8;
     }
 }
 
-impl TeacherHeads {
-    /// The linear terms as the first of `views` sees the position, less those of the second.
+impl TeacherLayers {
+    /// Each side's, if it has links.
+    pub(crate) fn link_sums(&self) -> Vec<LinkSums> {
+        self.links.iter().flat_map(|links| [LinkSums::new(links), LinkSums::new(links)]).collect()
+    }
+
+    /// The score for the side to move, whose view and sums come first. `weights` are the head's narrow layer's.
     #[inline(always)]
-    pub(crate) fn linear_balance<P: Inputs>(&self, position: &P, views: [View; 2], head: usize) -> i32 {
-        let terms = &self.linear[head * (self.linear.len() / self.heads.len())..];
-        let (mut squares, mut balance) = (position.occupied(), 0_i32);
-        while squares != 0 {
-            let square = squares.trailing_zeros() as u8;
-            let piece = position.piece_on(square);
-            let term = |view| terms[usize::from(P::GEOMETRY.feature(view, piece, square))];
-            balance = balance.wrapping_add(term(views[0])).wrapping_sub(term(views[1]));
-            squares &= squares - 1;
+    pub(crate) fn score<P: Inputs, C: Cpu>(
+        &self,
+        cpu: C,
+        position: &P,
+        views: [View; 2],
+        sums: [&[Tile]; 2],
+        (head, weights): (usize, &[GroupWeights]),
+        scratch: &mut Scratch,
+    ) -> i32 {
+        let mut linear =
+            [self.linear_sum(position, views[0], head), self.linear_sum(position, views[1], head)];
+        let products = &mut scratch.products[..2 * TEACHER_TILES];
+        if let Some(links) = &self.links {
+            for (turn, rows) in links.rows_of(position, views).into_iter().enumerate() {
+                let linked = &mut scratch.link_sums[position.mover() ^ turn];
+                linked.update(links, rows);
+                linear[turn] = linear[turn].wrapping_add(linked.linear[head]);
+                for (column, (ours, theirs)) in sums[turn].iter().zip(&linked.sums).enumerate() {
+                    let mut tile = *ours;
+                    for (sum, more) in tile.iter_mut().zip(theirs) {
+                        *sum = cpu.lanes(cpu.add_i16(cpu.load(sum), cpu.load(more)));
+                    }
+                    multiply_pairs::<255>(&tile, &mut products[turn * TEACHER_TILES + column]);
+                }
+            }
+        } else {
+            for (sums, products) in sums.into_iter().zip(products.chunks_mut(TEACHER_TILES)) {
+                for (tile, product) in sums.iter().zip(products) {
+                    multiply_pairs::<127>(tile, product);
+                }
+            }
         }
-        balance
+        let narrow = sparse_product(cpu, products, weights, &mut scratch.active);
+        let score = self.heads[head].score(cpu, narrow, linear[0].wrapping_sub(linear[1]), scratch);
+        // The teacher with links scores a seventh higher. The search's margins need one scale.
+        if self.links.is_some() { score * 7 / 8 } else { score }
+    }
+
+    #[inline(always)]
+    fn linear_sum<P: Inputs>(&self, position: &P, view: View, head: usize) -> i32 {
+        let terms = &self.linear[head * (self.linear.len() / TEACHER_HEADS)..];
+        let mut sum = 0_i32;
+        for square in squares(position.occupied()) {
+            sum = sum.wrapping_add(
+                terms[usize::from(P::GEOMETRY.feature(view, position.piece_on(square), square))],
+            );
+        }
+        sum
     }
 }
 
 impl TeacherHead {
     /// The last narrow unit skips the wide layer. The others enter it twice: squared, and clamped.
     #[inline(always)]
-    pub(crate) fn score<C: Cpu>(
+    fn score<C: Cpu>(
         &self,
         cpu: C,
         mut narrow: [i32; NARROW],

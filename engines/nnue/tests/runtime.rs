@@ -58,6 +58,10 @@ impl Inputs for Toy {
     fn hints(planes: &Planes, mover: usize, visit: impl FnMut(usize)) {
         [mover, 2 + planes[0] as usize % 3].into_iter().for_each(visit);
     }
+
+    fn reach(_: u8, square: u8, _: u64) -> u64 {
+        0b1_1011_u64.rotate_left(square.into()).rotate_right(2) & 0xFF << (square & 56)
+    }
 }
 
 impl Toy {
@@ -206,6 +210,46 @@ fn every_kernel_gives_the_same_scores() {
     for simd in available {
         assert_eq!(scores(simd), scalar, "{}", simd.name());
     }
+}
+
+/// Its heads are empty, so its score comes from the linear terms and the narrow unit that skips the wide layer.
+fn linked_teacher(has_links: bool) -> Arc<Network> {
+    let (width, mut random) = (TEACHER_TILES * TILE, Rng::with_seed(5));
+    let shape = Shape { geometry: Toy::GEOMETRY, width, buckets: [0; 32], heads: TEACHER_HEADS, hints: 0 };
+    let mut links = Links::zeroed(16 * 64 * 8).unwrap();
+    cast_slice_mut::<_, i8>(&mut links.rows).fill_with(|| random.i8(-20..=20));
+    links.rows.iter_mut().for_each(|row| row.linear.fill_with(|| random.i32(-5000..=5000)));
+    for (piece, other) in (0..16).map(|case| (case / 4, case % 4)) {
+        let base = has_links.then_some(512 * (4 * piece + other) as u32);
+        links.bases[piece][other] = [base, base.filter(|_| piece != other)];
+    }
+    links.offsets.fill(std::array::from_fn(|from| std::array::from_fn(|to| (8 * from + to % 8) as u16)));
+    let heads = Pages::zeroed(TEACHER_HEADS).unwrap();
+    let linear = Pages::zeroed(TEACHER_HEADS * shape.features()).unwrap();
+    let teacher = Some(TeacherLayers { heads, linear, links: Some(links) });
+    Arc::new(Network { teacher, ..random_network(shape) })
+}
+
+/// The score from an evaluator that has seen no other position.
+struct FirstSight(Arc<Network>, Toy);
+
+impl CpuTask for FirstSight {
+    type Output = i32;
+
+    fn run<C: Cpu>(self, cpu: C) -> i32 {
+        outlined!(cpu, NetworkEvaluator::new(self.0, 1).unwrap().evaluate(cpu, &[self.1]))
+    }
+}
+
+#[test]
+fn a_teachers_links_count_and_owe_nothing_to_earlier_positions() {
+    let (simd, linked, unlinked) = (Simd::available()[0], linked_teacher(true), linked_teacher(false));
+    let mut differences = 0;
+    for (position, score) in simd.run(Walk(linked.clone())) {
+        assert_eq!(score, simd.run(FirstSight(linked.clone(), position)));
+        differences += usize::from(score != simd.run(FirstSight(unlinked.clone(), position)));
+    }
+    assert!(differences > 350);
 }
 
 const TINY: Geometry =
