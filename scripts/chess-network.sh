@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Makes a chess network from nothing, in about four core-hours, with 13 GB of disk and 8 GB of memory.
-# Run it again to resume. OPENINGS is a book of positions from real games: the shipped network had the UHO set.
+# Makes FOLDER/network.nnue from nothing, in about nine core-hours, with 22 GB of disk and 10 GB of memory.
+# Run it again to resume. STOCKFISH is the teacher, 15.1 or 18; the latter makes the stronger network.
+# OPENINGS is a book of positions from real games: the shipped network had the UHO set.
 set -euo pipefail
-(($# == 3 || $# == 4)) || { echo "usage: $0 DIARCH STOCKFISH_15.1 FOLDER [OPENINGS]" >&2; exit 2; }
+(($# == 3 || $# == 4)) || { echo "usage: $0 DIARCH STOCKFISH FOLDER [OPENINGS]" >&2; exit 2; }
 diarch=$(realpath "$1") stockfish=$(realpath "$2") openings=${4:+$(realpath "$4")}
 mkdir -p "$3"
 cd "$3"
@@ -21,5 +22,11 @@ data --out games-2 --network student-1.nnue --nodes 20 --chunks 200 --seed 1000
 fit games-2 --out stage-2.nnue --width 512 --buckets 4 --rate 0.002 --samples 520000000
 
 # Each later stage starts from the network before it, and learns from fresh games that this network plays.
-data --out games-3 --network stage-2.nnue --nodes 16 ${openings:+--openings "$openings"} --chunks 250 --seed 4000
-fit games-3 --from stage-2.nnue --out network.nnue --width 512 --buckets 8 --batch 32768 --samples 800000000
+stage() {
+  local number=$1 chunks=$2 seed=$3 before=stage-$(($1 - 1)).nnue
+  data --out "games-$number" --network "$before" --nodes 16 ${openings:+--openings "$openings"} --chunks "$chunks" --seed "$seed"
+  fit "games-$number" --from "$before" --out "stage-$number.nnue" --width 512 --buckets 8 "${@:4}"
+}
+stage 3 250 4000 --batch 32768 --samples 800000000
+stage 4 334 20000 --batch 49152 --rate 0.0024 --samples 2750000000
+cp stage-4.nnue network.nnue
