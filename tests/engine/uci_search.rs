@@ -43,11 +43,19 @@ fn node_and_depth_limits_are_exact_and_a_new_game_repeats_them() {
 #[test]
 fn the_hash_is_kept_between_positions_until_it_is_cleared() {
     let mut session = Session::start();
-    let nodes = |session: &mut Session| session.search("startpos moves e2e4", "depth 9").number("nodes");
-    let cold = nodes(&mut session);
-    session.send("setoption name Clear Hash").search("startpos", "depth 14 searchmoves e2e4");
-    assert!(nodes(&mut session) < cold);
-    assert_eq!(nodes(session.send("setoption name Clear Hash")), cold);
+    // Any one search can take longer for what it recalls, so the saving is judged over several.
+    let (mut all_cold, mut all_warm) = (0, 0);
+    for opening in ["e2e4", "d2d4", "c2c4", "g1f3", "b2b3", "f2f4"] {
+        let position = format!("startpos moves {opening}");
+        let nodes = |session: &mut Session| session.search(&position, "depth 8").number("nodes");
+        let cold = nodes(session.send("setoption name Clear Hash"));
+        session
+            .send("setoption name Clear Hash")
+            .search("startpos", &format!("depth 13 searchmoves {opening}"));
+        (all_cold, all_warm) = (all_cold + cold, all_warm + nodes(&mut session));
+        assert_eq!(nodes(session.send("setoption name Clear Hash")), cold);
+    }
+    assert!(all_warm < all_cold, "{all_warm} against {all_cold}");
 }
 
 #[test]
