@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes FOLDER/network.nnue from nothing, in about nine core-hours, with 22 GB of disk and 10 GB of memory.
+# Makes FOLDER/network.nnue from nothing, in about eight core-hours, with 22 GB of disk and 10 GB of memory.
 # Run it again to resume. STOCKFISH is the teacher, 15.1 or 18; the latter makes the stronger network.
 # OPENINGS is a book of positions from real games: the shipped network had the UHO set.
 set -euo pipefail
