@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes FOLDER/network.nnue from nothing, in about eight core-hours, with 22 GB of disk and 10 GB of memory.
+# Makes FOLDER/network.nnue from nothing, in about 13 core-hours, with 31 GB of disk and 18 GB of memory.
 # Run it again to resume. STOCKFISH is the teacher, 15.1 or 18; the latter makes the stronger network.
 # OPENINGS is a book of positions from real games: the shipped network had the UHO set.
 set -euo pipefail
@@ -29,4 +29,6 @@ stage() {
 }
 stage 3 250 4000 --batch 32768 --samples 800000000
 stage 4 334 20000 --batch 49152 --rate 0.0024 --samples 2750000000
-cp stage-4.nnue network.nnue
+# This fit also has the games of the stage before, which halves its passes over each.
+stage 5 300 30000 games-4 --batch 65536 --rate 0.0024 --samples 5000000000
+cp stage-5.nnue network.nnue
