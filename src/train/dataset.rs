@@ -101,9 +101,11 @@ impl Dataset {
         self.runs.len() * RUN
     }
 
+    /// These lie in the order of their games, so a surplus is thinned evenly: the first few are all openings.
     pub fn held_out(&self) -> Vec<Sample> {
-        let share = MAX_HELD_OUT.div_ceil(self.chunks.len());
-        self.chunks.iter().flat_map(|chunk| chunk.samples().0.iter().take(share)).copied().collect()
+        let all = self.chunks.iter().flat_map(|chunk| chunk.samples().0);
+        let stride = all.clone().count().div_ceil(MAX_HELD_OUT).max(1);
+        all.step_by(stride).copied().collect()
     }
 
     /// Fills `batch` with `runs` runs. Which ones depends on `number` alone, so a fit can resume.
@@ -136,4 +138,26 @@ fn list_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     }
     files.sort();
     Ok(files)
+}
+
+#[cfg(test)]
+mod tests {
+    use diarch_chess::Position;
+    use diarch_nnue::Inputs;
+    use diarch_search::Rules;
+
+    use super::*;
+
+    #[test]
+    fn a_surplus_of_held_out_samples_is_thinned_evenly() {
+        let [early, late, learnt] = [1, 2, 3].map(|score| Sample::new(&Position::start(), score));
+        let samples = [vec![early; MAX_HELD_OUT], vec![late; MAX_HELD_OUT], vec![learnt; RUN]].concat();
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("chunk");
+        write_chunk(&path, Position::GEOMETRY, 2 * MAX_HELD_OUT, &samples).unwrap();
+
+        let held_out = Dataset::open(&[path]).unwrap().held_out();
+        let count = |wanted| held_out.iter().filter(|&&sample| sample == wanted).count();
+        assert_eq!([early, late, learnt].map(count), [MAX_HELD_OUT / 2, MAX_HELD_OUT / 2, 0]);
+    }
 }
