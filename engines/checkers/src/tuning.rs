@@ -32,6 +32,7 @@ pub const TUNING: Tuning = Tuning {
     singular_depth: 5,
     singular_margin: 18,
     double_margin: 12,
+    triple_margin: 95,
     surprise_margin: 150,
     single_reply_extension: 1,
     reduction_base: 170,
@@ -57,5 +58,11 @@ pub const TUNING: Tuning = Tuning {
     evaluation_bonus_base: 530,
     surprise_share: 130,
     penalty_growth: 265,
+    time_horizon: 21,
+    time_soft_share: 175,
+    time_effort_base: 590,
+    time_effort_slope: 410,
+    time_unsettled: 350,
+    time_fall: 130,
     ..Tuning::DEFAULT
 };

@@ -51,13 +51,13 @@ macro_rules! tunables {
 tunables! {
     Tree: {
         /// Half the first aspiration window.
-        aspiration_window = 22 in 4..=200, step 3;
+        aspiration_window = 20 in 4..=200, step 3;
         /// The evaluation would reach zero after this many reversible plies.
         fade_plies = 195 in 110..=2000, step 20;
         /// How much more the evaluation counts with all pieces on the board, and less with none, in 1,024ths.
-        richness_weight = 230 in 0..=400, step 20;
+        richness_weight = 227 in 0..=400, step 20;
         /// How much of each correction table's entry is applied, in 1,024ths.
-        correction_weight = 77 in 0..=256, step 10;
+        correction_weight = 87 in 0..=256, step 10;
         /// How quickly those tables learn for each ply of depth, in 1,024ths of the error.
         correction_rate = 95 in 16..=512, step 16;
 
@@ -138,9 +138,9 @@ tunables! {
         /// Singular extension: how far the other moves must fall short for each ply, in 16ths.
         singular_margin = 16 in 4..=160, step 2;
         /// Singular extension: this much further extends by two plies.
-        double_margin = 14 in 0..=1000, step 4;
+        double_margin = 13 in 0..=1000, step 4;
         /// Singular extension: and a quiet move by three.
-        triple_margin = 95 in 0..=2000, step 12;
+        triple_margin = 110 in 0..=2000, step 12;
         /// Surprise extension: how far below alpha the evaluation must be.
         surprise_margin = 38 in -100..=30_000, step 15;
         /// The plies added when a forced position has one move.
@@ -208,17 +208,17 @@ tunables! {
     }
     Clock: {
         /// The clock is spread over this many moves.
-        time_horizon = 21 in 8..=60, step 2;
+        time_horizon = 23 in 8..=60, step 2;
         /// The share of a move's allowance after which no iteration starts, before it is scaled.
-        time_soft_share = 175 in 60..=400, step 12;
+        time_soft_share = 162 in 60..=400, step 12;
         /// The scale if the best move took no nodes at all.
-        time_effort_base = 590 in 500..=900, step 25;
+        time_effort_base = 548 in 500..=900, step 25;
         /// How much less if it took them all.
-        time_effort_slope = 410 in 0..=480, step 20;
+        time_effort_slope = 399 in 0..=480, step 20;
         /// The scale when the best move has just changed.
-        time_unsettled = 350 in 256..=640, step 18;
+        time_unsettled = 396 in 256..=640, step 18;
         /// A fall of the score by this much doubles the time.
-        time_fall = 130 in 30..=1000, step 15;
+        time_fall = 127 in 30..=1000, step 15;
     }
 }
 
