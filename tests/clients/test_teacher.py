@@ -69,5 +69,5 @@ def test_the_engine_searches_with_the_teachers_network(tmp_path):
     stockfish(f"export_net {teacher}\n")
     kiwipete = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
     said = run(input=f"setoption name EvalFile value {teacher}\nposition fen {kiwipete}\neval\ngo depth 8\n")
-    assert "evaluation -1.75 for white" in said
+    assert "evaluation -1.45 for white" in said
     assert "bestmove e2a6" in said or "bestmove d5e6" in said

@@ -3,9 +3,9 @@
 use diarch_search::Score;
 
 /// The score at which half of the engine's games against itself are won.
-pub(crate) const EVEN_CHANCE: i32 = 240;
+pub(crate) const EVEN_CHANCE: i32 = 290;
 /// This much more makes the odds of a win e times better.
-const SPREAD: f64 = 90.0;
+const SPREAD: f64 = 120.0;
 
 /// The chances of a win, a draw and a loss for the side to move, in thousandths.
 pub fn outlook(score: Score) -> [u32; 3] {
