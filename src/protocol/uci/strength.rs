@@ -4,8 +4,8 @@ use diarch_search::Level;
 
 /// The rating of each level below full strength. `docs/levels.md` says how rough they are.
 pub const RATINGS: [usize; Level::FULL.number()] = [
-    400, 600, 800, 1000, 1150, 1300, 1450, 1500, 1570, 1620, 1690, 1750, 1820, 1950, 2090, 2230, 2370, 2510,
-    2650, 2800,
+    400, 550, 700, 870, 1040, 1170, 1320, 1490, 1700, 1840, 1970, 2060, 2140, 2240, 2330, 2430, 2520, 2610,
+    2700, 2800,
 ];
 pub const DEFAULT_RATING: usize = 1500;
 
