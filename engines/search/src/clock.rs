@@ -26,7 +26,7 @@ pub struct Budget {
 pub struct Confidence {
     /// The best move's share of all nodes.
     pub node_share: f64,
-    /// The iterations for which it has stayed best.
+    /// The iterations for which it has stayed best, undisputed by the other threads.
     pub steady_iterations: u32,
     /// How far the score is below its recent average.
     pub score_fall: i32,

@@ -10,14 +10,15 @@ use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use crate::clock::Budget;
 use crate::game::{Evaluator, Game};
+use crate::history::Histories;
 use crate::limits::{Limits, Purpose};
 use crate::playthrough::Playthrough;
 use crate::prover::Prover;
-use crate::report::{Line, Observer, Outcome, Progress};
-use crate::score::{Bound, MAX_PLY, Score};
+use crate::report::{Observer, Outcome, Progress};
+use crate::score::{MAX_PLY, Score};
 use crate::signals::Signals;
 use crate::table::Table;
-use crate::tree::{Job, Worker};
+use crate::tree::{Job, Worker, elect};
 use crate::tuning::Tuning;
 
 pub const MAX_THREADS: usize = 1024;
@@ -48,6 +49,7 @@ pub struct Engine<G: Game, E = NetworkEvaluator<G>> {
     table: Table,
     hash_mb: usize,
     workers: Workers<G, E>,
+    histories: Histories,
     pool: Option<ThreadPool>,
     tables: Arc<G::Tables>,
     tuning: Tuning,
@@ -86,21 +88,21 @@ impl<G: Game> Engine<G> {
             return Ok(());
         }
         let network = self.evaluator().network().clone();
-        let workers = Self::hire(threads, &network)?;
+        let (workers, histories) = (Self::hire(threads, &network)?, Histories::new(threads)?);
         let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
         self.pool = Some(builder.thread_name(|index| format!("search-{index}")).build()?);
-        self.workers = workers;
+        (self.workers, self.histories) = (workers, histories);
         Ok(())
     }
 
     pub fn set_network(&mut self, network: &Arc<Network>) -> Result<(), EngineError> {
         self.workers = Self::hire(self.threads(), network)?;
-        self.table.clear();
+        self.clear();
         Ok(())
     }
 
     fn hire(count: usize, network: &Arc<Network>) -> Result<Workers<G, NetworkEvaluator<G>>, OutOfMemory> {
-        let worker = |_| Worker::new(NetworkEvaluator::new(network.clone(), MAX_PLY + 1)?).map(Mutex::new);
+        let worker = |_| Ok(Mutex::new(Worker::new(NetworkEvaluator::new(network.clone(), MAX_PLY + 1)?)));
         (0..count).map(worker).collect()
     }
 }
@@ -112,7 +114,8 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
             simd: Simd::chosen()?,
             table: Table::new(hash_mb)?,
             hash_mb,
-            workers: vec![Mutex::new(Worker::new(evaluator)?)],
+            workers: vec![Mutex::new(Worker::new(evaluator))],
+            histories: Histories::new(1)?,
             pool: None,
             tables: Arc::default(),
             tuning: G::TUNING.with_overrides()?,
@@ -146,9 +149,7 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
     /// Forgets everything, so that the next search on one thread is like a new engine's.
     pub fn clear(&mut self) {
         self.table.clear();
-        for worker in &mut self.workers {
-            worker.get_mut().unwrap_or_else(PoisonError::into_inner).clear();
-        }
+        self.histories.clear();
     }
 
     /// The first thread's evaluator.
@@ -215,7 +216,7 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
         let job = Job::new(game, limits, signals, observer, &self.table, &self.tables, self.tuning, threads);
         let work = |thread: usize| {
             let mut worker = self.workers[thread].lock().unwrap_or_else(PoisonError::into_inner);
-            worker.search(self.simd, &job, thread)
+            worker.search(self.simd, &job, &self.histories, thread)
         };
         // A broadcast gives each thread one task, where a parallel iterator might give one thread two.
         let mut findings = match &self.pool {
@@ -223,52 +224,12 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
             Some(pool) => pool.broadcast(|context| work(context.index())),
             None => vec![work(0)],
         };
-        // A depth limit or several lines are promises that only the first thread keeps.
-        let elected = if limits.depth.is_none() && limits.lines == 1 { elect(&findings) } else { 0 };
+        let elected = if job.takes_any_line() { elect(&findings) } else { 0 };
         let outcome =
             Outcome { lines: findings.swap_remove(elected), verdict: job.verdict, effort: job.effort() };
         if let Some(observer) = observer.filter(|_| !outcome.lines.is_empty()) {
             observer(Progress::Lines(&outcome.lines, outcome.effort));
         }
         outcome
-    }
-}
-
-/// Each thread votes for its move by depth and score. A forced win beats any vote.
-fn elect<M: Copy + Eq>(findings: &[Vec<Line<M>>]) -> usize {
-    let ballots = || {
-        let best_lines =
-            findings.iter().enumerate().filter_map(|(thread, lines)| Some((thread, lines.first()?)));
-        best_lines.filter(|(thread, line)| *thread == 0 || line.depth > 0 && line.bound != Bound::Upper)
-    };
-    let lowest = ballots().map(|(_, line)| line.score).min().unwrap_or_default();
-    let weight = |line: &Line<M>| i64::from(line.score - lowest + 14) * i64::from(line.depth);
-    let votes =
-        |mv: M| ballots().filter(|(_, line)| line.moves[0] == mv).map(|(_, line)| weight(line)).sum::<i64>();
-    let rank = |line: &Line<M>| {
-        let certainty = if line.score.is_decisive() { line.score } else { Score::DRAW };
-        (certainty, votes(line.moves[0]), line.bound == Bound::Exact, weight(line))
-    };
-    // Reversed, so that the first thread wins a tie.
-    ballots().rev().max_by_key(|(_, line)| rank(line)).map_or(0, |(thread, _)| thread)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn finding(mv: char, depth: u32, score: Score) -> Vec<Line<char>> {
-        vec![Line { depth, selective_depth: depth, score, bound: Bound::Exact, moves: vec![mv] }]
-    }
-
-    #[test]
-    fn threads_that_agree_outvote_one_but_never_a_forced_win() {
-        let level = Score::from_evaluation(20);
-        let mut findings =
-            vec![finding('a', 12, level + 2), finding('b', 12, level), finding('b', 11, level)];
-        assert_eq!(elect(&findings), 1);
-        findings.push(finding('c', 3, Score::win_in(9)));
-        findings.push(finding('d', 2, Score::win_in(7)));
-        assert_eq!(elect(&findings), 4);
     }
 }

@@ -44,7 +44,7 @@ impl<G: Game> Picker<G> {
         cpu: impl Cpu,
         moves: &mut Candidates<G::Move>,
         position: &G,
-        history: &History,
+        history: History,
         setting: &Setting,
     ) -> Option<G::Move> {
         if self.stage == Stage::TableMove {
@@ -85,7 +85,7 @@ impl<G: Game> Picker<G> {
     }
 
     #[inline(always)]
-    fn generate_noisy(moves: &mut Candidates<G::Move>, position: &G, history: &History) {
+    fn generate_noisy(moves: &mut Candidates<G::Move>, position: &G, history: History) {
         position.noisy_moves(|mv| moves.push((0, mv)));
         for (score, mv) in moves {
             *score = 12 * position.gain(*mv) + history.noisy(position.move_keys(*mv)) / 2;
@@ -93,7 +93,7 @@ impl<G: Game> Picker<G> {
     }
 
     #[inline(always)]
-    fn generate_quiet(moves: &mut Candidates<G::Move>, position: &G, history: &History, setting: &Setting) {
+    fn generate_quiet(moves: &mut Candidates<G::Move>, position: &G, history: History, setting: &Setting) {
         let first = moves.len();
         position.quiet_moves(|mv| moves.push((0, mv)));
         let prior = position.quiet_priors();

@@ -38,10 +38,13 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         let mut lines = self.best_lines(&moves[..wanted]);
         let mut trend = Trend { best: None, steady_iterations: 0, average: Score::DRAW };
         while wanted > 0 && self.root_depth < MAX_DEPTH {
-            self.root_depth += 1;
+            self.root_depth = self.next_depth();
             let iteration = (0..wanted).try_for_each(|rank| self.aspire(&mut moves, rank));
             if iteration.is_continue() || wanted == 1 && supersedes(&moves[0].line, &lines[0]) {
                 lines = self.best_lines(&moves[..wanted]);
+            }
+            if iteration.is_continue() {
+                self.job.standings.post(self.thread, self.root_depth, G::pack(moves[0].mv()));
             }
             self.poll();
             if self.aborted || self.thread == 0 && self.is_finished(&moves, &mut trend) {
@@ -52,6 +55,12 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             }
         }
         lines
+    }
+
+    /// A thread skips the depths that another has finished.
+    fn next_depth(&self) -> Depth {
+        let skips = self.root_depth >= SETTLED_DEPTH && self.job.takes_any_line();
+        1 + if skips { self.job.standings.deepest().min(MAX_DEPTH - 1) } else { self.root_depth }
     }
 
     /// Finds the move of the given rank. The window starts narrow, around its last score, and widens
@@ -140,7 +149,8 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     fn follow(&self, moves: &[RootMove<G::Move>], trend: &mut Trend<G::Move>) -> Option<Confidence> {
         let (best, score) = (&moves[0], moves[0].line.score);
         let score_fall = trend.average - score;
-        trend.steady_iterations = if trend.best == Some(best.mv()) { trend.steady_iterations + 1 } else { 0 };
+        let is_steady = trend.best == Some(best.mv()) && !self.job.standings.disputes(G::pack(best.mv()));
+        trend.steady_iterations = if is_steady { trend.steady_iterations + 1 } else { 0 };
         trend.average = if trend.best.is_some() { score.towards(trend.average, 170) } else { score };
         trend.best = Some(best.mv());
         let node_share = best.nodes as f64 / self.nodes as f64;

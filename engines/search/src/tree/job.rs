@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
+use super::standings::Standings;
 use crate::clock::Budget;
 use crate::game::{Game, Verdict};
 use crate::limits::Limits;
@@ -37,6 +38,7 @@ pub struct Job<'a, G: Game> {
     pub verdict: Option<Verdict>,
     /// Set when an iteration that ended during pondering had already taken long enough.
     pub satisfied: AtomicBool,
+    pub(super) standings: Standings,
     observer: Option<Observer<'a, G::Move>>,
     finished: AtomicBool,
     tallies: Vec<Tally>,
@@ -74,6 +76,7 @@ impl<'a, G: Game> Job<'a, G> {
             root_moves,
             verdict,
             satisfied: AtomicBool::new(false),
+            standings: Standings::new(threads),
             observer,
             finished: AtomicBool::new(false),
             tallies: (0..threads).map(|_| Tally::default()).collect(),
@@ -122,6 +125,12 @@ impl<'a, G: Game> Job<'a, G> {
             hash_full: if self.is_observed() { self.table.fullness() } else { 0 },
             elapsed: self.signals.elapsed(),
         }
+    }
+
+    /// Whether any thread's line will do as the answer. A depth limit or several lines are promises
+    /// that only the first thread keeps.
+    pub fn takes_any_line(&self) -> bool {
+        self.limits.depth.is_none() && self.limits.lines == 1
     }
 
     pub fn is_observed(&self) -> bool {

@@ -15,15 +15,17 @@ mod quiescence;
 mod recall;
 mod reduction;
 mod root;
+mod standings;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use arrayvec::ArrayVec;
-use diarch_nnue::{Cpu, CpuTask, OutOfMemory, Pages, Simd, outlined};
+use diarch_nnue::{Cpu, CpuTask, Simd, outlined};
 
 pub use self::job::Job;
+pub use self::standings::elect;
 use crate::game::{Evaluator, Game, MoveKeys};
-use crate::history::{Context, History, Setting};
+use crate::history::{Context, Histories, History, Setting};
 use crate::limits::Purpose;
 use crate::report::Line;
 use crate::score::{MAX_PLY, Score};
@@ -76,9 +78,6 @@ impl Frame {
 /// What a thread keeps from one search to the next.
 pub struct Worker<G: Game, E> {
     pub evaluator: E,
-    /// The second is for the attack score. Its memory is not touched before such a search.
-    history: Pages<History>,
-    has_attacked: bool,
     positions: Box<[G; MAX_PLY + 1]>,
     variations: Box<[Variation<G>; MAX_PLY + 1]>,
 }
@@ -91,14 +90,8 @@ fn boxed_array<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
 }
 
 impl<G: Game, E: Evaluator<G>> Worker<G, E> {
-    pub fn new(evaluator: E) -> Result<Self, OutOfMemory> {
-        let (positions, variations) = (boxed_array(G::start()), boxed_array(ArrayVec::new()));
-        Ok(Self { evaluator, history: Pages::zeroed(2)?, has_attacked: false, positions, variations })
-    }
-
-    pub fn clear(&mut self) {
-        let used = 1 + usize::from(std::mem::take(&mut self.has_attacked));
-        bytemuck::fill_zeroes(&mut self.history[..used]);
+    pub fn new(evaluator: E) -> Self {
+        Self { evaluator, positions: boxed_array(G::start()), variations: boxed_array(ArrayVec::new()) }
     }
 
     pub fn evaluate(&mut self, simd: Simd, position: &G) -> Score {
@@ -106,8 +99,14 @@ impl<G: Game, E: Evaluator<G>> Worker<G, E> {
     }
 
     /// Thread 0 decides when the job ends, and reports on it.
-    pub fn search(&mut self, simd: Simd, job: &Job<G>, thread: usize) -> Vec<Line<G::Move>> {
-        let lines = simd.run(Assignment { worker: self, job, thread });
+    pub fn search(
+        &mut self,
+        simd: Simd,
+        job: &Job<G>,
+        histories: &Histories,
+        thread: usize,
+    ) -> Vec<Line<G::Move>> {
+        let lines = simd.run(Assignment { worker: self, job, histories, thread });
         if thread == 0 {
             job.finish();
         }
@@ -128,6 +127,7 @@ impl<G, E: Evaluator<G>> CpuTask for Evaluation<'_, G, E> {
 struct Assignment<'a, G: Game, E> {
     worker: &'a mut Worker<G, E>,
     job: &'a Job<'a, G>,
+    histories: &'a Histories,
     thread: usize,
 }
 
@@ -135,9 +135,8 @@ impl<G: Game, E: Evaluator<G>> CpuTask for Assignment<'_, G, E> {
     type Output = Vec<Line<G::Move>>;
 
     fn run<C: Cpu>(self, cpu: C) -> Self::Output {
-        let Self { worker, job, thread } = self;
+        let Self { worker, job, histories, thread } = self;
         let is_attack = job.limits.purpose == Purpose::Attack;
-        worker.has_attacked |= is_attack;
         let mut search = Search {
             cpu,
             job,
@@ -146,7 +145,7 @@ impl<G: Game, E: Evaluator<G>> CpuTask for Assignment<'_, G, E> {
             selective: job.limits.selective,
             salt: if is_attack { ATTACK_SALT } else { 0 },
             evaluator: &mut worker.evaluator,
-            history: &mut worker.history[usize::from(is_attack)],
+            history: histories.of_thread(thread, is_attack),
             positions: &mut worker.positions,
             variations: &mut worker.variations,
             frames: [Frame::BLANK; FRAMES],
@@ -172,7 +171,7 @@ struct Search<'a, G: Game, E, C> {
     /// Mixed into the table's keys. It is 0 unless the search steers by the attack score.
     salt: u64,
     evaluator: &'a mut E,
-    history: &'a mut History,
+    history: History<'a>,
     /// The line being searched, from the root.
     positions: &'a mut [G; MAX_PLY + 1],
     variations: &'a mut [Variation<G>; MAX_PLY + 1],
