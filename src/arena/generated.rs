@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use diarch_chess::{Kind, Piece};
 use diarch_search::{Notation, Rules};
 use fastrand::Rng;
 
@@ -26,14 +27,16 @@ impl Generates for Chess {
 /// Random moves of pawns and minor pieces, none of which allows a capture or a check. So material is
 /// level and nothing hangs, without any engine's opinion.
 fn quiet_opening(start: Chess, rng: &mut Rng) -> Opening<Chess> {
-    let is_forcing = |position: &Chess, mv| position.record_move(mv).contains(['x', '+', '#']);
+    let is_forcing =
+        |position: &Chess, mv: diarch_chess::Move| mv.is_capture() || position.after(mv).in_check();
     let (mut position, mut moves) = (start, Vec::new());
     while moves.len() < CHESS_PLIES {
         let mut candidates = position.legal_moves();
         rng.shuffle(&mut candidates);
-        let is_quiet = |&mv: &_| {
-            let next = position.after(mv);
-            !position.record_move(mv).contains(['K', 'Q', 'R', 'O', 'x', '+', '#'])
+        let is_quiet = |&mv: &diarch_chess::Move| {
+            let (mover, next) = (position.piece(mv.from()).map(Piece::kind), position.after(mv));
+            matches!(mover, Some(Kind::Pawn | Kind::Knight | Kind::Bishop))
+                && !is_forcing(&position, mv)
                 && !next.legal_moves().iter().any(|&reply| is_forcing(&next, reply))
         };
         let Some(mv) = candidates.into_iter().find(is_quiet) else { break };
@@ -89,6 +92,7 @@ impl Generates for Checkers {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::record::Board;
 
     fn ends<G: Generates>(chess960: bool, count: u64) -> Vec<G> {
         let mut openings = G::generated(chess960);
@@ -107,7 +111,7 @@ mod tests {
 
     #[test]
     fn chess_openings_are_varied_and_quiet() {
-        let pieces = |position: Chess| position.cells().iter().filter(|&&cell| cell != b'.').count();
+        let pieces = |position: Chess| position.cells().iter().flatten().count();
         for chess960 in [false, true] {
             let positions = ends::<Chess>(chess960, 100);
             assert_eq!(distinct(&positions), 100);

@@ -102,9 +102,11 @@ impl Protocol for Chess {
     }
 
     fn position_command(&self) -> String {
-        let fen = self.fen();
-        let is_start = !self.is_chess960() && fen == Self::start().fen();
-        if is_start { "position startpos".to_owned() } else { format!("position fen {fen}") }
+        if *self == Self::start() {
+            "position startpos".to_owned()
+        } else {
+            format!("position fen {}", self.fen())
+        }
     }
 
     fn go_command(limits: &Limits, _mover: Side) -> String {

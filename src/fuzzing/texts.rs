@@ -63,9 +63,8 @@ fn try_position<G: Recordable>(fen: &str, text: &str) {
     let Ok(position) = G::from_fen(fen) else { return };
     assert_eq!(G::from_fen(&position.fen()).map(|again| again.key()), Ok(position.key()));
     let moves = position.legal_moves();
-    match position.parse_move(text) {
-        Ok(mv) => assert!(moves.contains(&mv)),
-        Err(_) => assert!(position.explain_refusal(text).is_some()),
+    if let Ok(mv) = position.parse_move(text) {
+        assert!(moves.contains(&mv));
     }
     for mv in moves {
         assert_eq!(position.parse_move(&position.record_move(mv)), Ok(mv));

@@ -5,7 +5,7 @@
 use diarch_search::Side;
 use serde::Serialize;
 
-use crate::record::{Kind, Record, Recordable};
+use crate::record::{Kind, Piece, Record, Recordable};
 
 /// Defines `gameViewer`, which shows a [`Replay`], and `gameList`, which chooses one.
 pub const SCRIPT: &str = concat!(include_str!("elements.js"), include_str!("board.js"));
@@ -29,7 +29,7 @@ pub struct Replay<'a> {
     /// By side.
     players: [&'a str; 2],
     result: String,
-    /// As [`Recordable::cells`] gives it.
+    /// The letter of the piece on each cell, or a dot.
     start: String,
     comment: String,
     plies: Vec<Step>,
@@ -43,7 +43,8 @@ impl<'a> Replay<'a> {
     pub fn of<G: Recordable>(record: &'a Record<G>) -> Self {
         let mut number = u64::from(record.start.first_move_number());
         let mut cells = record.start.cells();
-        let start = cells.iter().map(|&cell| char::from(cell)).collect();
+        let letter = |cell: Option<Piece>| cell.map_or('.', Piece::letter);
+        let start = cells.map(letter).iter().collect();
         let mut plies = Vec::new();
         for (position, ply) in record.plies() {
             let name = ply.mv.map_or("--".to_owned(), |mv| position.record_move(mv));
@@ -55,7 +56,7 @@ impl<'a> Replay<'a> {
             number += u64::from(position.side_to_move() == Side::Second);
             let before = std::mem::replace(&mut cells, ply.played_in(&position).cells());
             let changed = (0..64).filter(|&index| before[index] != cells[index]);
-            let changes = changed.map(|index| format!("{index:02}{}", char::from(cells[index]))).collect();
+            let changes = changed.map(|index| format!("{index:02}{}", letter(cells[index]))).collect();
             plies.push(Step(label, ply.comments.join(" "), changes));
         }
         let tag = |name| record.tags.get(name).unwrap_or("?");

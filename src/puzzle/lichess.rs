@@ -67,7 +67,7 @@ impl Columns {
         let start = Chess::from_fen(cell(Some(self.fen)).ok_or("the row has no FEN")?);
         let start = start.map_err(|error| format!("bad FEN: {error}"))?;
         let moves = start.read_line(cell(self.moves).unwrap_or_default().split_whitespace());
-        let mut moves = moves.collect::<Result<Vec<_>, _>>().map_err(|error| error.0)?;
+        let mut moves = moves.collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?;
         if self.moves.is_some() && moves.len() < 2 {
             return Err("the row needs the opponent's move and at least one of the solver's".to_owned());
         }

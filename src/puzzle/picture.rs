@@ -2,7 +2,7 @@
 
 use diarch_search::Side;
 
-use crate::record::{Kind, Recordable, figurine};
+use crate::record::{Kind, Piece, Recordable};
 
 const CELL: usize = 50;
 /// More would hide the board.
@@ -29,7 +29,7 @@ pub fn picture<G: Recordable>(title: &str, position: &G, line: &[G::Move]) -> St
     }
     for (cell, content) in position.cells().into_iter().enumerate() {
         parts.push(square(G::KIND, cell, corner(cell)));
-        parts.extend((content != b'.').then(|| piece(G::KIND, content, corner(cell))));
+        parts.extend(content.map(|content| piece(content, corner(cell))));
     }
     let mut position = *position;
     for (ply, &mv) in line.iter().take(ARROWS).enumerate() {
@@ -55,18 +55,18 @@ fn square(kind: Kind, cell: usize, (x, y): (usize, usize)) -> String {
         + if name.is_empty() { "" } else { &label }
 }
 
-fn piece(kind: Kind, letter: u8, (x, y): (usize, usize)) -> String {
+fn piece(piece: Piece, (x, y): (usize, usize)) -> String {
     let place = format!(r##"transform="translate({x} {y})" stroke="#111""##);
-    if kind == Kind::Chess {
-        let (fill, outline) = if letter.is_ascii_uppercase() { ("#fff", 2.5) } else { ("#111", 0.0) };
+    if let Piece::Chess(chessman) = piece {
+        let (fill, outline) = if piece.is_white() { ("#fff", 2.5) } else { ("#111", 0.0) };
         // The variation selector keeps the pawn from being drawn as an emoji.
-        let glyph = figurine(letter);
+        let glyph = chessman.kind().figurine();
         return format!(
             r#"<text {place} x="25" y="41" font-size="44" text-anchor="middle" paint-order="stroke" fill="{fill}" stroke-width="{outline}">{glyph}&#xfe0e;</text>"#
         );
     }
-    let fill = if letter.eq_ignore_ascii_case(&b'w') { "#fafafa" } else { "#222" };
-    let crown = if letter.is_ascii_uppercase() {
+    let fill = if piece.is_white() { "#fafafa" } else { "#222" };
+    let crown = if matches!(piece, Piece::Checkers(piece) if piece.is_king) {
         r##"<path d="M16 34v-13l5 6 5-8 5 8 5-6v13z" fill="#d9a521"/>"##
     } else {
         ""

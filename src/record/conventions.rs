@@ -3,7 +3,7 @@
 use diarch_search::{Notation, NotationError, Rules};
 use serde::{Deserialize, Serialize};
 
-use super::Tags;
+use super::{Board, Tags};
 
 pub type Chess = diarch_chess::Position;
 pub type Checkers = diarch_checkers::Position;
@@ -29,7 +29,7 @@ impl Kind {
 }
 
 /// A game that has a record format.
-pub trait Recordable: Notation {
+pub trait Recordable: Notation + Board {
     const KIND: Kind;
     /// The tags that name the players, by side.
     const PLAYER_TAGS: [&'static str; 2];
@@ -58,19 +58,6 @@ pub trait Recordable: Notation {
     fn in_chess960(self) -> Self {
         self
     }
-
-    /// The 64 squares as White sees them, from the top left: FEN letters in chess, `b`, `w`, `B` and
-    /// `W` for men and kings in checkers, and `.` where there is nothing.
-    fn cells(&self) -> [u8; 64];
-
-    /// The places in [`Self::cells`] that the moving piece starts from and lands on.
-    fn path(&self, mv: Self::Move) -> Vec<usize>;
-}
-
-/// The solid symbol for a chess piece's letter of either case.
-pub fn figurine(letter: u8) -> char {
-    let place = b"kqrbnp".iter().position(|&own| own == letter.to_ascii_lowercase());
-    place.and_then(|place| "♚♛♜♝♞♟".chars().nth(place)).unwrap_or(' ')
 }
 
 fn fen_tag(tags: &Tags) -> Option<&str> {
@@ -102,7 +89,7 @@ impl Recordable for Chess {
     }
 
     fn set_up_tags(&self) -> Vec<(&'static str, String)> {
-        let mut tags = tags_for(self, !self.is_chess960() && self.fen() == Self::start().fen());
+        let mut tags = tags_for(self, *self == Self::start());
         tags.extend(self.is_chess960().then(|| ("Variant", "Chess960".to_owned())));
         tags
     }
@@ -126,23 +113,6 @@ impl Recordable for Chess {
     fn in_chess960(self) -> Self {
         self.with_chess960(true)
     }
-
-    fn cells(&self) -> [u8; 64] {
-        let (mut cells, mut next) = ([b'.'; 64], 0);
-        for letter in self.fen().bytes().take_while(|&letter| letter != b' ') {
-            match letter {
-                b'/' => {}
-                b'1'..=b'8' => next += usize::from(letter - b'0'),
-                _ => (cells[next], next) = (letter, next + 1),
-            }
-        }
-        cells
-    }
-
-    fn path(&self, mv: Self::Move) -> Vec<usize> {
-        let cell = |square: &[u8]| usize::from(8 * (b'8' - square[1]) + (square[0] - b'a'));
-        self.protocol_move(mv).as_bytes().chunks_exact(2).map(cell).collect()
-    }
 }
 
 impl Recordable for Checkers {
@@ -161,21 +131,5 @@ impl Recordable for Checkers {
         let mut tags = tags_for(self, self.key() == Self::start().key());
         tags.push(("GameType", "21".to_owned()));
         tags
-    }
-
-    fn cells(&self) -> [u8; 64] {
-        let mut cells = [b'.'; 64];
-        for (side, man) in [(diarch_checkers::BLACK, b'b'), (diarch_checkers::WHITE, b'w')] {
-            for square in diarch_checkers::Squares(self.pieces(side)) {
-                let is_king = self.kings() & square.bit() != 0;
-                cells[square.row() * 8 + square.column()] =
-                    if is_king { man.to_ascii_uppercase() } else { man };
-            }
-        }
-        cells
-    }
-
-    fn path(&self, mv: Self::Move) -> Vec<usize> {
-        mv.squares().into_iter().map(|square| square.row() * 8 + square.column()).collect()
     }
 }

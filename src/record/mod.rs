@@ -3,6 +3,7 @@
 //! Reading has three layers: [`Lines`] undoes encodings, [`Reader`] cuts the text into games without
 //! knowing any rules, and [`RawGame::replay`] turns one into a [`Record`] of legal moves.
 
+mod board;
 mod conventions;
 mod epd;
 mod game;
@@ -15,7 +16,8 @@ mod tests;
 mod writer;
 mod zstd;
 
-pub use conventions::{Checkers, Chess, Kind, Recordable, figurine};
+pub use board::{Board, Piece};
+pub use conventions::{Checkers, Chess, Kind, Recordable};
 pub use epd::Epd;
 pub use game::{Line, Outcome, Ply, Record, Tags};
 pub use lines::Lines;

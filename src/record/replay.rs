@@ -79,6 +79,6 @@ fn read_move<G: Recordable>(position: &G, word: &str) -> Result<Option<G::Move>,
     match word {
         "--" => position.passed().map(|_| None).ok_or_else(|| "no null move is possible here".to_owned()),
         _ if word.len() > 60 => Err(format!("'{word:.20}…' is not a move")),
-        _ => position.parse_move(word).map(Some).map_err(|error| error.0),
+        _ => position.parse_move(word).map(Some).map_err(|error| error.to_string()),
     }
 }

@@ -115,7 +115,7 @@ def test_the_one_illegal_game_of_the_tinsley_file_is_named(tmp_path):
     _, messages = match(
         tmp_path, "-results", data("checkers/games/tinsley.pdn"), "-pgnout", "out.pdn", status=2
     )
-    assert re.search(r"tinsley.pdn:\d+: 32-28 is not legal", messages)
+    assert re.search(r"tinsley.pdn:\d+: '32-28' is illegal", messages)
     assert (tmp_path / "out.pdn").read_text().count("[Event ") == 723
 
 

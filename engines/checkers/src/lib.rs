@@ -10,10 +10,12 @@ mod hints;
 mod movegen;
 mod moves;
 mod notation;
+mod piece;
 pub mod player;
 mod position;
 mod tuning;
 
 pub use board::{BLACK, Square, Squares, WHITE, crowning_row};
 pub use moves::Move;
+pub use piece::Piece;
 pub use position::{MAX_PIECES, Position, SetupError};

@@ -1,10 +1,11 @@
 //! Moves in numeric notation, and the diagram.
 
-use diarch_search::{Notation, NotationError, Rules};
+use diarch_search::{MoveError, Notation, NotationError, Rules};
 
-use crate::board::{BLACK, Square, WHITE};
+use crate::board::Square;
 use crate::fen;
 use crate::moves::Move;
+use crate::piece::Piece;
 use crate::position::Position;
 
 impl Notation for Position {
@@ -18,9 +19,10 @@ impl Notation for Position {
     }
 
     /// Goes by the squares alone, because real files use `x` and `-` at random.
-    fn parse_move(&self, text: &str) -> Result<Move, NotationError> {
-        let text = text.trim();
-        let squares = parse_squares(text).map_err(NotationError)?;
+    fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
+        let (squares, text) = (parse_squares(text.trim()), || text.trim().to_owned());
+        let squares =
+            squares.map_err(|reason| MoveError::Unreadable { text: text(), reason: Some(reason) })?;
         let legal = self.legal_moves();
         if let Some(&mv) = legal.iter().find(|mv| mv.squares() == squares) {
             return Ok(mv);
@@ -29,8 +31,12 @@ impl Notation for Position {
         match fitting.first() {
             // A loop taken either way round leaves the same position, so there is nothing to choose.
             Some(&mv) if fitting.iter().all(|other| other.captured() == mv.captured()) => Ok(mv),
-            Some(_) => Err(NotationError(format!("{text} is ambiguous: {}", alternatives(&fitting)))),
-            None => Err(NotationError(format!("{text} is not legal: {}", self.objection(&squares, &legal)))),
+            Some(_) => Err(MoveError::Ambiguous { text: text(), candidates: full_paths(&fitting) }),
+            None => Err(MoveError::Illegal {
+                text: text(),
+                fen: self.fen(),
+                reason: self.objection(&squares, &legal),
+            }),
         }
     }
 
@@ -51,8 +57,9 @@ impl Notation for Position {
         for square in (0..32).map(Square::from_index) {
             rows[square.row()][square.column()] = Some(square);
         }
+        let symbol = |square| self.piece(square).map_or('.', Piece::letter);
         let lines = rows.map(|row| {
-            let pieces = row.map(|cell| format!("{} ", cell.map_or(' ', |square| self.symbol(square))));
+            let pieces = row.map(|cell| format!("{} ", cell.map_or(' ', symbol)));
             let numbers = row.map(|cell| cell.map_or("  ".into(), |square| format!("{square:2}")));
             format!("{}    {}", pieces.concat(), numbers.concat()).trim_end().to_owned()
         });
@@ -61,17 +68,6 @@ impl Notation for Position {
 }
 
 impl Position {
-    fn symbol(&self, square: Square) -> char {
-        let is_on = |set: u32| set & square.bit() != 0;
-        match (is_on(self.pieces(BLACK)), is_on(self.pieces(WHITE)), is_on(self.kings())) {
-            (true, _, false) => 'b',
-            (true, _, true) => 'B',
-            (_, true, false) => 'w',
-            (_, true, true) => 'W',
-            _ => '.',
-        }
-    }
-
     /// Why `squares` is none of the `legal` moves.
     fn objection(&self, squares: &[Square], legal: &[Move]) -> String {
         let colour = Self::COLOURS[self.side.index()];
@@ -82,9 +78,9 @@ impl Position {
         } else if self.ours & from.bit() == 0 {
             format!("{colour} is to move and has no piece on {from}")
         } else if !longer.is_empty() {
-            format!("the jump must be finished: {}", alternatives(&longer))
+            format!("the jump must be finished: {}", full_paths(&longer).join(" or "))
         } else if self.can_capture(self.side) {
-            format!("a capture is compulsory: {}", alternatives(legal))
+            format!("a capture is compulsory: {}", full_paths(legal).join(" or "))
         } else if self.occupied() & to.bit() != 0 {
             format!("square {to} is occupied")
         } else {
@@ -100,7 +96,7 @@ fn parse_squares(text: &str) -> Result<Vec<Square>, String> {
     let numbers: Vec<_> = bare.split(is_separator).filter(|number| !number.is_empty()).collect();
     let dangles = bare.starts_with(is_separator) || bare.trim_end().ends_with(is_separator);
     if numbers.len() < 2 || dangles || !numbers.iter().all(|number| fen::is_number(number)) {
-        return Err(format!("'{text}' is not a move such as 11-15 or 9x18x27"));
+        return Err("moves look like 11-15 or 9x18x27".to_owned());
     }
     numbers.into_iter().map(fen::parse_square).collect()
 }
@@ -114,8 +110,8 @@ fn abbreviates(squares: &[Square], mv: Move) -> bool {
         && squares.iter().all(|square| rest.any(|landing| landing == square))
 }
 
-fn alternatives(moves: &[Move]) -> String {
+fn full_paths(moves: &[Move]) -> Vec<String> {
     let mut moves = moves.to_vec();
     moves.sort_by_cached_key(|mv| mv.squares());
-    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" or ")
+    moves.iter().map(Move::to_string).collect()
 }

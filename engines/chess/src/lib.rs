@@ -21,8 +21,10 @@ mod position;
 mod syzygy;
 mod zobrist;
 
+pub use bitboard::Square;
 pub use moves::Move;
 pub use outlook::outlook;
+pub use piece::{BLACK, Kind, Piece, WHITE};
 pub use polyglot::PolyglotBook;
 pub use position::Position;
 pub use syzygy::Tablebases;

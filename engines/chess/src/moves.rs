@@ -25,12 +25,13 @@ impl Move {
     }
 
     #[inline(always)]
-    pub(crate) const fn from(self) -> Square {
+    pub const fn from(self) -> Square {
         Square::from_index(self.0 as usize)
     }
 
+    /// For castling, the rook's square.
     #[inline(always)]
-    pub(crate) const fn to(self) -> Square {
+    pub const fn to(self) -> Square {
         Square::from_index(self.0 as usize >> 6)
     }
 
@@ -40,17 +41,17 @@ impl Move {
     }
 
     #[inline(always)]
-    pub(crate) const fn is_capture(self) -> bool {
+    pub const fn is_capture(self) -> bool {
         self.flags() & flag::CAPTURE != 0
     }
 
     #[inline(always)]
-    pub(crate) const fn is_castle(self) -> bool {
+    pub const fn is_castle(self) -> bool {
         self.flags() == flag::CASTLE
     }
 
     #[inline(always)]
-    pub(crate) const fn promotion(self) -> Option<Kind> {
+    pub const fn promotion(self) -> Option<Kind> {
         if self.flags() & flag::PROMOTION == 0 {
             None
         } else {

@@ -1,6 +1,6 @@
 //! Moves and boards as text: UCI coordinates, SAN and diagrams.
 
-use diarch_search::{Notation, NotationError, Rules};
+use diarch_search::{MoveError, Notation, NotationError, Rules};
 
 use crate::attacks;
 use crate::bitboard::{Bitboard, Square, forward};
@@ -17,34 +17,24 @@ impl Notation for Position {
         self.write_fen()
     }
 
-    fn parse_move(&self, text: &str) -> Result<Move, NotationError> {
-        let patterns = Pattern::readings(text);
-        if patterns.is_empty() {
-            return Err(NotationError(format!("'{text}' is not a move")));
-        }
+    fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
+        let (patterns, text) = (Pattern::readings(text), || text.trim().to_owned());
+        let Some(likeliest) = patterns.first() else {
+            return Err(MoveError::Unreadable { text: text(), reason: None });
+        };
         let legal = self.legal_moves();
-        for pattern in patterns {
+        for pattern in &patterns {
             let matches: Vec<_> = legal.iter().copied().filter(|&mv| pattern.matches(self, mv)).collect();
             match matches[..] {
                 [] => {}
                 [only] => return Ok(only),
                 _ => {
-                    let names: Vec<_> = matches.iter().map(|&mv| self.record_move(mv)).collect();
-                    return Err(NotationError(format!("'{text}' is ambiguous: {}", names.join(" or "))));
+                    let candidates = matches.iter().map(|&mv| self.record_move(mv)).collect();
+                    return Err(MoveError::Ambiguous { text: text(), candidates });
                 }
             }
         }
-        Err(NotationError(format!("'{text}' is illegal in {}", self.fen())))
-    }
-
-    fn explain_refusal(&self, text: &str) -> Option<String> {
-        let error = self.parse_move(text).err()?.0;
-        let pattern = Pattern::readings(text).into_iter().next().filter(|_| error.contains("illegal"));
-        Some(
-            pattern.map_or(error, |pattern| {
-                format!("{} is not legal: {}", text.trim(), pattern.objection(self))
-            }),
-        )
+        Err(MoveError::Illegal { text: text(), fen: self.fen(), reason: likeliest.objection(self) })
     }
 
     fn protocol_move(&self, mv: Move) -> String {
@@ -83,7 +73,8 @@ impl Notation for Position {
 }
 
 impl Position {
-    fn written_target(&self, mv: Move) -> Square {
+    /// Where a move is said to go. Castling goes to the king's new square, but in Chess960 to the rook.
+    pub fn written_target(&self, mv: Move) -> Square {
         if mv.is_castle() && !self.chess960 { mv.castling_destinations().0 } else { mv.to() }
     }
 

@@ -28,6 +28,11 @@ impl Kind {
         char::from(b"PNBRQK"[self.index()])
     }
 
+    /// The solid symbol, which a board colours for either side.
+    pub fn figurine(self) -> char {
+        ['♟', '♞', '♝', '♜', '♛', '♚'][self.index()]
+    }
+
     /// Reads a letter of either case.
     pub fn from_letter(letter: char) -> Option<Self> {
         Self::ALL.into_iter().find(|kind| kind.letter() == letter.to_ascii_uppercase())

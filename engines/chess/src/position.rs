@@ -77,6 +77,33 @@ impl Position {
         self.checkers.any()
     }
 
+    pub fn piece(&self, square: Square) -> Option<Piece> {
+        self.squares[square.index()]
+    }
+
+    /// The squares of the pieces that give check.
+    pub fn checkers(&self) -> impl Iterator<Item = Square> + use<> {
+        self.checkers
+    }
+
+    /// The same position with the colours swapped and the board upside down.
+    pub fn flipped(&self) -> Self {
+        let flip = |square: Square| Square::new(square.file(), 7 - square.rank());
+        let Self { halfmoves, move_number, chess960, .. } = *self;
+        let (mover, castling) = (!self.mover, Bitboard(self.castling.0.swap_bytes()));
+        let key = zobrist::castling(castling) ^ if mover == BLACK { zobrist::SIDE } else { 0 };
+        let mut flipped = Self { key, castling, halfmoves, move_number, mover, chess960, ..Self::EMPTY };
+        for square in self.occupied() {
+            let piece = self.piece_at(square);
+            flipped.put(Piece::new(!piece.side(), piece.kind()), flip(square));
+        }
+        flipped.survey();
+        if let Some(square) = self.en_passant {
+            flipped.offer_en_passant(flip(square));
+        }
+        flipped
+    }
+
     /// Gives the move to the opponent. The mover must not be in check.
     #[inline(always)]
     pub fn pass(&mut self) {

@@ -185,6 +185,13 @@ fn moves_are_read_as_people_write_them() {
     }
     for (text, cause) in [("b8", "ambiguous"), ("c8=Q", "illegal"), ("", "not a move"), ("é4", "not a move")]
     {
-        assert!(position(promotion).parse_move(text).unwrap_err().0.contains(cause), "{text}");
+        assert!(position(promotion).parse_move(text).unwrap_err().to_string().contains(cause), "{text}");
     }
+}
+
+#[test]
+fn flipping_swaps_the_colours_with_their_rights() {
+    let white = position("r3k2r/8/8/3pP3/8/8/8/4K2R w Kq d6 0 9");
+    let black = position("4k2r/8/8/8/3Pp3/8/8/R3K2R b Qk d3 0 9");
+    assert_eq!((white.flipped(), black.flipped()), (black, white));
 }

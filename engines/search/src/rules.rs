@@ -1,4 +1,4 @@
-//! What every game provides: its rules and its notation.
+//! The rules that every game provides.
 
 use std::fmt::Debug;
 use std::ops::Not;
@@ -91,54 +91,5 @@ pub trait Rules: Copy + Debug + Send + Sync + 'static {
         let mut next = *self;
         next.apply(mv);
         next
-    }
-}
-
-/// Why a position or a move could not be read, in words for the user.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct NotationError(pub String);
-
-/// How a game's positions and moves are read and written.
-pub trait Notation: Rules {
-    fn from_fen(fen: &str) -> Result<Self, NotationError>;
-
-    fn fen(&self) -> String;
-
-    /// Reads a legal move in any notation that people and programs use for this game.
-    fn parse_move(&self, text: &str) -> Result<Self::Move, NotationError>;
-
-    /// Why `text` is no legal move, in words for a player at the board.
-    fn explain_refusal(&self, text: &str) -> Option<String> {
-        self.parse_move(text).err().map(|error| error.0)
-    }
-
-    /// The move as the game's engine protocol writes it.
-    fn protocol_move(&self, mv: Self::Move) -> String;
-
-    /// The move as a game record writes it.
-    fn record_move(&self, mv: Self::Move) -> String;
-
-    /// The board in plain text, without a final newline.
-    fn diagram(&self) -> String;
-
-    /// Reads consecutive moves. Nothing after an error makes sense.
-    fn read_line<'a>(
-        &self,
-        texts: impl IntoIterator<Item = &'a str>,
-    ) -> impl Iterator<Item = Result<Self::Move, NotationError>> {
-        let mut position = *self;
-        texts.into_iter().map(move |text| position.parse_move(text).inspect(|&mv| position.apply(mv)))
-    }
-
-    /// Writes consecutive moves with `write`, which is one of the two methods above.
-    fn write_line(&self, moves: &[Self::Move], write: fn(&Self, Self::Move) -> String) -> Vec<String> {
-        let mut position = *self;
-        let write_and_play = |&mv| {
-            let text = write(&position, mv);
-            position.apply(mv);
-            text
-        };
-        moves.iter().map(write_and_play).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::IsTerminal;
 
-use crate::record::{Kind, Recordable, figurine};
+use crate::record::{Kind, Piece, Recordable};
 
 /// Of the terminal's 256 colours: light and dark squares, and the same on the last move's path.
 const SQUARES: [[u8; 2]; 2] = [[180, 137], [185, 142]];
@@ -45,7 +45,7 @@ impl Look {
         text
     }
 
-    fn square(self, kind: Kind, cell: usize, content: u8, is_marked: bool) -> String {
+    fn square(self, kind: Kind, cell: usize, content: Option<Piece>, is_marked: bool) -> String {
         let is_dark = (cell / 8 + cell % 8) % 2 == 1;
         let number = match kind {
             Kind::Chess => String::new(),
@@ -53,16 +53,17 @@ impl Look {
             Kind::Checkers => "  ".to_owned(),
         };
         if !self.has_colour {
-            let letter = if kind == Kind::Chess || is_dark { char::from(content) } else { ' ' };
+            let letter =
+                if kind == Kind::Chess || is_dark { content.map_or('.', Piece::letter) } else { ' ' };
             return if is_marked { format!("{number}[{letter}]") } else { format!("{number} {letter} ") };
         }
-        let (symbol, is_white) = match (kind, content) {
-            (_, b'.') => (' ', false),
-            (Kind::Chess, _) => (figurine(content), content.is_ascii_uppercase()),
-            (Kind::Checkers, _) => {
-                (if content.is_ascii_uppercase() { '♚' } else { '●' }, b"wW".contains(&content))
-            }
+        let symbol = match content {
+            None => ' ',
+            Some(Piece::Chess(piece)) => piece.kind().figurine(),
+            Some(Piece::Checkers(piece)) if piece.is_king => '♚',
+            Some(Piece::Checkers(_)) => '●',
         };
+        let is_white = content.is_some_and(Piece::is_white);
         let (paper, ink) =
             (SQUARES[usize::from(is_marked)][usize::from(is_dark)], if is_white { WHITE } else { BLACK });
         format!("\x1b[48;5;{paper}m\x1b[38;5;{FAINT}m{number} \x1b[38;5;{ink}m{symbol} ")

@@ -190,7 +190,7 @@ impl<G: Advised> Table<G> {
                 }
                 _ => match position.parse_move(unnumbered(&line)) {
                     Ok(mv) => break self.sitting.play(mv),
-                    Err(_) => say(&position.explain_refusal(unnumbered(&line)).unwrap_or_default())?,
+                    Err(error) => say(&error.for_player())?,
                 },
             }
         }

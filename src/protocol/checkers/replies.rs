@@ -17,7 +17,9 @@ pub fn moves(position: &Position) -> String {
 }
 
 pub fn legality(position: &Position, text: &str) -> String {
-    position.parse_move(text).map_or_else(|cause| refusal("illegal", &cause.0), |mv| format!("legal {mv}"))
+    position
+        .parse_move(text)
+        .map_or_else(|cause| refusal("illegal", &cause.for_player()), |mv| format!("legal {mv}"))
 }
 
 pub fn result(game: &Playthrough<Position>) -> String {

@@ -54,7 +54,7 @@ pub fn replay(start: Position, moves: &str) -> Result<Playthrough<Position>, Not
     });
     for (ply, text) in (1..).zip(unnumbered.filter(|text| !text.is_empty())) {
         let mv = game.position().parse_move(text);
-        game.play(mv.map_err(|cause| NotationError(format!("move {ply}: {cause}")))?);
+        game.play(mv.map_err(|cause| NotationError(format!("move {ply}: {}", cause.for_player())))?);
     }
     Ok(game)
 }

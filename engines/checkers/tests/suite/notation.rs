@@ -4,7 +4,7 @@ use diarch_search::{Notation, Rules};
 use crate::{position, random_position};
 
 fn read(fen: &str, text: &str) -> Result<String, String> {
-    position(fen).parse_move(text).map(|mv| mv.to_string()).map_err(|error| error.0)
+    position(fen).parse_move(text).map(|mv| mv.to_string()).map_err(|error| error.for_player())
 }
 
 #[test]
