@@ -10,18 +10,20 @@ mod analysis;
 mod arena;
 mod cli;
 mod client;
+mod files;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod in_order;
 mod page;
 mod protocol;
 mod puzzle;
-mod record;
 mod stdout;
 mod tables;
 mod train;
 mod whole_file;
 mod yardstick;
+
+use diarch_core::record;
 
 #[doc(hidden)]
 pub fn run() -> std::process::ExitCode {

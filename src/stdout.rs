@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 /// Writes and flushes, and ends the program quietly once nobody is reading.
 pub fn print(text: &str) -> Result<()> {
     if !offer(text)? {
-        std::process::exit(0);
+        crate::files::exit(0);
     }
     Ok(())
 }
@@ -19,4 +19,14 @@ pub fn offer(text: &str) -> Result<bool> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
         written => written.map(|()| true).context("cannot write to standard output"),
     }
+}
+
+/// A line on standard error. Unlike `eprintln!`, it does not panic when nobody is reading.
+pub fn notify(line: &str) {
+    let _ = writeln!(io::stderr(), "{}", tame(line));
+}
+
+/// Text from a file must not drive the terminal.
+pub fn tame(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }

@@ -9,7 +9,7 @@ use diarch_chess::PolyglotBook;
 use diarch_search::{Notation, Playthrough, Rules};
 
 use super::generated::Generates;
-use crate::record::{Chess, Epd, Flaw, Kind, Lines, Reader, Record, Recordable};
+use crate::record::{Chess, Epd, Kind, Lines, ParseError, Reader, Record, Recordable};
 
 /// So many openings identify a book, however few of them a match needs.
 const IDENTIFYING_OPENINGS: usize = 1000;
@@ -76,7 +76,7 @@ impl Book {
             let walks = walks.with_context(|| format!("cannot read {}", choice.file.display()))?;
             return Ok(Self { kind: Some(Kind::Chess), choice, source: Source::Walks(walks) });
         }
-        let mut lines = Lines::open(&choice.file)?;
+        let mut lines = crate::files::open_text(&choice.file)?;
         let is_tag = |line: &str| line.trim_start().starts_with('[');
         let kind = lines
             .find_ahead(|line| if is_tag(line) { Some(None) } else { Kind::of_fen(line).map(Some) })
@@ -94,7 +94,7 @@ impl Book {
         self,
         needed: u64,
         chess960: bool,
-        complain: impl FnMut(Flaw),
+        complain: impl FnMut(ParseError),
     ) -> anyhow::Result<Openings<G>> {
         let BookChoice { is_random, skipped, .. } = self.choice;
         let mut list = self.list::<G>(needed, chess960, complain)?;
@@ -109,7 +109,7 @@ impl Book {
         self,
         needed: u64,
         chess960: bool,
-        mut complain: impl FnMut(Flaw),
+        mut complain: impl FnMut(ParseError),
     ) -> anyhow::Result<Vec<Opening<G>>> {
         let Self { kind, choice, source } = self;
         let file = choice.file.display();
@@ -125,7 +125,10 @@ impl Book {
 }
 
 /// Where each opening of a book ends. Broken ones are given to `complain` and left out.
-pub fn book_positions<G: Recordable>(file: &Path, complain: impl FnMut(Flaw)) -> anyhow::Result<Vec<G>> {
+pub fn book_positions<G: Recordable>(
+    file: &Path,
+    complain: impl FnMut(ParseError),
+) -> anyhow::Result<Vec<G>> {
     let book = Book::open(BookChoice { file: file.to_owned(), ..BookChoice::default() }, Some(G::KIND))?;
     Ok(book.list::<G>(u64::MAX, false, complain)?.iter().map(Opening::end).collect())
 }
@@ -154,7 +157,7 @@ impl Source {
         self,
         plies: usize,
         chess960: bool,
-    ) -> Box<dyn Iterator<Item = Result<Opening<G>, Flaw>>> {
+    ) -> Box<dyn Iterator<Item = Result<Opening<G>, ParseError>>> {
         const OVER: &str = "the game is already over at the end of this opening";
         match self {
             Self::Walks(lines) => Box::new(lines.into_iter().map(|line| {
@@ -164,7 +167,7 @@ impl Source {
             })),
             Self::Games(games) => Box::new(games.map(move |game| {
                 let game = game?;
-                let over = game.flaw(OVER);
+                let over = game.error(OVER);
                 let opening = Opening::of_record(&game.replay()?, plies);
                 if opening.is_over() { Err(over) } else { Ok(opening) }
             })),
@@ -179,7 +182,7 @@ impl Source {
                 Box::new(lines.filter(move |line| !matches!(line, Ok((_, text)) if is_remark(text))).map(
                     move |line| {
                         let (line, text) = line?;
-                        let flaw = |cause| Flaw { file: file.clone(), line, cause };
+                        let flaw = |cause| ParseError { file: file.clone(), line, cause };
                         let start = Epd::parse(&text, chess960).map_err(|error| flaw(error.0))?.position;
                         let opening = Opening { start, moves: Vec::new() };
                         if opening.is_over() { Err(flaw(OVER.to_owned())) } else { Ok(opening) }

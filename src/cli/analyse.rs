@@ -18,7 +18,7 @@ use crate::analysis::{Mark, Report, Review};
 use crate::client::Launch;
 use crate::in_order::in_order;
 use crate::puzzle::Format;
-use crate::record::{Checkers, Chess, Flaw, Kind, Lines, RawGame, Spelling};
+use crate::record::{Checkers, Chess, Kind, ParseError, RawGame, Spelling};
 
 const USUAL_TIME: Duration = Duration::from_millis(250);
 
@@ -29,7 +29,7 @@ pub struct Options {
     #[arg(value_name = "FILE", required_unless_present = "engine")]
     files: Vec<PathBuf>,
     /// The game of records that have no moves to tell it by [default: by the file's extension]
-    #[arg(long, value_name = "G")]
+    #[arg(long, value_name = "G", value_parser = crate::cli::game_names())]
     game: Option<Kind>,
     #[command(flatten)]
     advice: Advice,
@@ -80,7 +80,7 @@ impl Options {
         let (mut skipped, mut report, mut puzzle_count, mut has_player) =
             (Skipped::default(), Report::default(), 0, false);
         let (pool, bar) = (self.advice.threads.pool()?, &assignment.bar);
-        let work = |panels: &mut _, game: Result<_, Flaw>| assignment.review(panels, game?);
+        let work = |panels: &mut _, game: Result<_, ParseError>| assignment.review(panels, game?);
         let done = in_order(&pool, head.into_iter().chain(games), work, |reviewed| {
             let reviewed = match reviewed {
                 Ok(reviewed) => reviewed?,
@@ -128,29 +128,33 @@ impl Options {
 fn games(
     files: &[PathBuf],
     kind: Option<Kind>,
-) -> Result<impl Iterator<Item = Result<RawGame, Flaw>> + use<>> {
-    let opened = files.iter().map(|file| Lines::open(file)).collect::<Result<Vec<_>>>()?;
+) -> Result<impl Iterator<Item = Result<RawGame, ParseError>> + use<>> {
+    let opened = files.iter().map(|file| crate::files::open_text(file)).collect::<Result<Vec<_>>>()?;
     Ok(opened.into_iter().flat_map(move |lines| games_in(lines, kind)))
 }
 
 impl Assignment<'_> {
     /// A flaw costs only its game. The inner error is an engine that cannot be started.
-    fn review(&self, panels: &mut Panels, game: RawGame) -> Result<Result<Reviewed>, Flaw> {
+    fn review(&self, panels: &mut Panels, game: RawGame) -> Result<Result<Reviewed>, ParseError> {
         match game.kind {
             Kind::Chess => self.review_in::<Chess>(panels, game),
             Kind::Checkers => self.review_in::<Checkers>(panels, game),
         }
     }
 
-    fn review_in<G: Advised>(&self, panels: &mut Panels, game: RawGame) -> Result<Result<Reviewed>, Flaw> {
-        let place = game.flaw("");
+    fn review_in<G: Advised>(
+        &self,
+        panels: &mut Panels,
+        game: RawGame,
+    ) -> Result<Result<Reviewed>, ParseError> {
+        let place = game.error("");
         let record = game.replay::<G>()?;
         let adviser = match G::panel(panels).adviser(&self.engines, 0, &record.start, &self.terms) {
             Ok(adviser) => adviser,
             Err(error) => return Ok(Err(error)),
         };
         let review = Review::of(record, &mut Counted { adviser, bar: &self.bar }, &self.terms);
-        let review = review.map_err(|error| Flaw { cause: format!("{error:#}"), ..place })?;
+        let review = review.map_err(|error| ParseError { cause: format!("{error:#}"), ..place })?;
         let sides = self.options.player.as_deref().map_or(Side::BOTH.to_vec(), |name| review.plays_as(name));
         let write = |(puzzle, solution)| Some(self.puzzle_format?.write(&puzzle, solution));
         Ok(Ok(Reviewed {

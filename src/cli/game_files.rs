@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::BAD_INPUT;
 use super::output::notify;
-use crate::record::{Checkers, Chess, Flaw, Kind, Lines, RawGame, Reader, Record, Recordable};
+use crate::record::{Checkers, Chess, Kind, Lines, ParseError, RawGame, Reader, Record, Recordable};
 
 /// Does something with each game, be it chess or checkers.
 pub trait Visitor {
@@ -14,8 +14,8 @@ pub trait Visitor {
 }
 
 /// Each game of a file, or what is wrong with it. A file with none is a flaw too.
-pub fn games_in(lines: Lines, presumed: Option<Kind>) -> impl Iterator<Item = Result<RawGame, Flaw>> {
-    let nothing = lines.flaw(1, "no game was found in this file");
+pub fn games_in(lines: Lines, presumed: Option<Kind>) -> impl Iterator<Item = Result<RawGame, ParseError>> {
+    let nothing = lines.error(1, "no game was found in this file");
     let mut games = Reader::new(lines, presumed);
     [games.next().unwrap_or(Err(nothing))].into_iter().chain(games)
 }
@@ -28,7 +28,7 @@ pub struct Skipped {
 }
 
 impl Skipped {
-    pub fn complain(&mut self, flaw: &Flaw) {
+    pub fn complain(&mut self, flaw: &ParseError) {
         self.broken += 1;
         notify(&flaw.to_string());
     }
@@ -40,7 +40,7 @@ impl Skipped {
         presumed: Option<Kind>,
         visitor: &mut impl Visitor,
     ) -> anyhow::Result<()> {
-        for game in games_in(Lines::open(path)?, presumed) {
+        for game in games_in(crate::files::open_text(path)?, presumed) {
             let visited = game.and_then(|game| match game.kind {
                 Kind::Chess => game.replay::<Chess>().map(|record| visitor.visit(&record)),
                 Kind::Checkers => game.replay::<Checkers>().map(|record| visitor.visit(&record)),

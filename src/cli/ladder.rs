@@ -17,7 +17,7 @@ pub struct Arguments {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The game of records that have no moves to tell it by [default: by the file's extension]
-    #[arg(long)]
+    #[arg(long, value_parser = crate::cli::game_names())]
     game: Option<Kind>,
     /// Print one JSON object a line
     #[arg(long)]

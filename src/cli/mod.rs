@@ -20,6 +20,7 @@ use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use anyhow::Context;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
 use diarch_search::{MAX_THREADS, STACK_BYTES};
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -57,7 +58,7 @@ enum Command {
     Perft(perft::Options),
     /// Search a fixed set of positions, and print the node count and the speed
     Bench {
-        #[arg(long, value_name = "G", default_value = "chess")]
+        #[arg(long, value_name = "G", default_value = "chess", value_parser = crate::cli::game_names())]
         game: Kind,
     },
     /// Build or probe the endgame databases of checkers
@@ -84,6 +85,11 @@ enum Command {
 /// The game that `--game` names, or else the one that a position looks like. Only checkers FENs have colons.
 fn game_of(named: Option<Kind>, fen: &str) -> Kind {
     named.unwrap_or(if fen.contains(':') { Kind::Checkers } else { Kind::Chess })
+}
+
+/// Reads `--game`, and lets the help and the completions list its values.
+fn game_names() -> impl TypedValueParser<Value = Kind> {
+    PossibleValuesParser::new(["chess", "checkers"]).try_map(|name| name.parse::<Kind>())
 }
 
 fn fraction(text: &str) -> Result<f32, &'static str> {

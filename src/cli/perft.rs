@@ -18,7 +18,7 @@ pub struct Options {
     #[arg(value_parser = value_parser!(u32).range(..=i64::from(MAX_PERFT_DEPTH)))]
     depth: u32,
     /// [default: the position's game, or else chess]
-    #[arg(long, value_name = "G")]
+    #[arg(long, value_name = "G", value_parser = crate::cli::game_names())]
     game: Option<Kind>,
     /// [default: the start position]
     #[arg(long, value_name = "F")]

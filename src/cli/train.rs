@@ -35,7 +35,7 @@ pub struct DataOptions {
     /// The folder for the chunks
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    #[arg(long, default_value = "chess")]
+    #[arg(long, default_value = "chess", value_parser = crate::cli::game_names())]
     game: Kind,
     /// How many files to make
     #[arg(long, value_name = "N", default_value_t = 16)]
@@ -209,7 +209,7 @@ impl FitOptions {
         };
 
         static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-        ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed))?;
+        crate::files::on_interrupt(|| INTERRUPTED.store(true, Relaxed));
         let (bar, started) = (progress::bar(plan.samples), Instant::now());
         plan.fit(data, |news| {
             match news {

@@ -32,7 +32,7 @@ pub struct Options {
     /// The tunables [default: all that have an effect in such games]
     #[arg(value_name = "NAME")]
     names: Vec<String>,
-    #[arg(long, value_name = "G", default_value = "chess")]
+    #[arg(long, value_name = "G", default_value = "chess", value_parser = crate::cli::game_names())]
     game: Kind,
     /// Play nothing: print the tunables in the form of OpenBench's SPSA input
     #[arg(long)]

@@ -75,7 +75,7 @@ fn try_position<G: Recordable>(fen: &str, text: &str) {
 }
 
 fn lines(bytes: &[u8]) -> Option<Lines> {
-    Lines::new("input", Cursor::new(bytes.to_vec())).ok()
+    crate::files::read_text("input", Cursor::new(bytes.to_vec())).ok()
 }
 
 pub fn puzzles(bytes: &[u8]) {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::lichess::Columns;
 use super::{AnyPuzzle, suite};
-use crate::record::{Checkers, Chess, Flaw, Kind, Lines, RawGame, Reader};
+use crate::record::{Checkers, Chess, Kind, Lines, ParseError, RawGame, Reader};
 
 const LINE_BREAKS_IN_ROW: usize = 20;
 
@@ -58,7 +58,7 @@ fn continues_fen(fen: &str, word: &str) -> bool {
 pub struct Puzzles {
     source: Source,
     /// Until something has been yielded, the complaint that nothing was.
-    emptiness: Option<Flaw>,
+    emptiness: Option<ParseError>,
 }
 
 enum Source {
@@ -78,17 +78,15 @@ struct Rows {
 impl Puzzles {
     pub fn open(input: &Input, game: Option<Kind>) -> anyhow::Result<Self> {
         let (lines, has_begun) = match input {
-            Input::Position(text) => {
-                (Lines::new("position", std::io::Cursor::new(text.replace('\n', " ")))?, true)
-            }
-            Input::File(path) => (Lines::open(path)?, false),
+            Input::Position(text) => (Lines::of_text("position", text.replace('\n', " ")), true),
+            Input::File(path) => (crate::files::open_text(path)?, false),
         };
         Ok(Self::new(lines, game, has_begun))
     }
 
     /// Unless the text `has_begun`, it may open with a title.
     pub fn new(mut lines: Lines, game: Option<Kind>, has_begun: bool) -> Self {
-        let emptiness = Some(lines.flaw(1, "no puzzle was found in this file"));
+        let emptiness = Some(lines.error(1, "no puzzle was found in this file"));
         let has_tags = lines.find_ahead(|line| {
             let is_tag = line.trim_start().starts_with('[') && line.contains('"');
             (is_tag || has_position(line)).then_some(is_tag)
@@ -107,7 +105,7 @@ fn has_position(line: &str) -> bool {
 }
 
 impl Iterator for Puzzles {
-    type Item = Result<AnyPuzzle, Flaw>;
+    type Item = Result<AnyPuzzle, ParseError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let next = match &mut self.source {
@@ -118,14 +116,14 @@ impl Iterator for Puzzles {
     }
 }
 
-fn from_game(game: RawGame) -> Result<AnyPuzzle, Flaw> {
-    let place = game.flaw("");
+fn from_game(game: RawGame) -> Result<AnyPuzzle, ParseError> {
+    let place = game.error("");
     let id = default_id(&place.file, place.line);
     let puzzle = match game.kind {
         Kind::Chess => suite::from_record(&game.replay::<Chess>()?, id).map(Into::into),
         Kind::Checkers => suite::from_record(&game.replay::<Checkers>()?, id).map(Into::into),
     };
-    puzzle.map_err(|cause| Flaw { cause, ..place })
+    puzzle.map_err(|cause| ParseError { cause, ..place })
 }
 
 fn default_id(file: &str, line: usize) -> String {
@@ -133,7 +131,7 @@ fn default_id(file: &str, line: usize) -> String {
 }
 
 impl Rows {
-    fn next(&mut self) -> Option<Result<AnyPuzzle, Flaw>> {
+    fn next(&mut self) -> Option<Result<AnyPuzzle, ParseError>> {
         loop {
             let (number, line) = match self.lines.next()? {
                 Ok(line) => line,
@@ -141,7 +139,7 @@ impl Rows {
             };
             let line = self.whole_row(line);
             if let Some(puzzle) = self.read(number, line.trim()) {
-                return Some(puzzle.map_err(|cause| self.lines.flaw(number, cause)));
+                return Some(puzzle.map_err(|cause| self.lines.error(number, cause)));
             }
         }
     }
@@ -191,7 +189,7 @@ mod tests {
         let row = "7k/8/5K2/8/8/8/8/6R1 b - - 0 1,h8h7 f6f7";
         let text =
             format!("id,FEN,Moves,Themes\n\"a\n1\",{row},\"mate\n\nlong\"\nb,{row},\"short\nc,{row},end\n");
-        let puzzles = Puzzles::new(Lines::new("f", std::io::Cursor::new(text)).unwrap(), None, false);
+        let puzzles = Puzzles::new(Lines::of_text("f", text), None, false);
         let describe = |puzzle| match puzzle {
             Ok(AnyPuzzle::Chess(puzzle)) => format!("{}: {}", puzzle.id, puzzle.themes.join("+")),
             other => panic!("{other:?}"),

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::io::Cursor;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -60,7 +59,7 @@ fn play<G: Protocol + Generates + Tabled>(
     openings.arrange(journal.as_ref().map_or_else(|| plan.seed_or_random(), |journal| journal.seed));
     account.journal = journal;
     let cancelled = supervision.cancelled.clone();
-    ctrlc::set_handler(move || cancelled.store(true, Ordering::Relaxed))?;
+    crate::files::on_interrupt(move || cancelled.store(true, Ordering::Relaxed));
     console.begin(schedule.total(), &account.scoreboard.standings)?;
 
     let done = account.done.clone();
@@ -203,9 +202,10 @@ impl<'a> Account<'a> {
     fn recall<G: Recordable>(&mut self, entry: Entry) {
         self.count(&entry);
         if self.scoreboard.report.is_some()
-            && let Ok(lines) = Lines::new("", Cursor::new(entry.record))
-            && let Some(Ok(record)) =
-                Reader::new(lines, Some(G::KIND)).flatten().next().map(|game| game.replay::<G>())
+            && let Some(Ok(record)) = Reader::new(Lines::of_text("", entry.record), Some(G::KIND))
+                .flatten()
+                .next()
+                .map(|game| game.replay::<G>())
         {
             self.scoreboard.show(&record);
         }

@@ -30,10 +30,10 @@ impl Keyboard {
         let is_editing = io::stdin().is_terminal() && io::stdout().is_terminal();
         let mut editor = is_editing.then(DefaultEditor::new).transpose()?;
         let interrupts = post.clone();
-        ctrlc::set_handler(move || {
+        crate::files::on_interrupt(move || {
             on_interrupt();
             interrupts.send(Typed::Leaving).ok();
-        })?;
+        });
         std::thread::spawn(move || {
             for prompt in prompted {
                 let line =

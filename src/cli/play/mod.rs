@@ -34,7 +34,7 @@ enum Colour {
 #[derive(Args)]
 pub struct Options {
     /// [default: the position's game, or else chess]
-    #[arg(long, value_name = "G")]
+    #[arg(long, value_name = "G", value_parser = crate::cli::game_names())]
     game: Option<Kind>,
     /// Your colour
     #[arg(long, default_value = "random")]

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::record::{Kind, Lines, RawGame, Reader, Record, Recordable, Spelling};
+use crate::record::{Kind, RawGame, Reader, Record, Recordable, Spelling};
 
 pub struct SaveFile {
     pub path: PathBuf,
@@ -76,7 +76,7 @@ pub struct Unfinished {
 
 impl Unfinished {
     pub fn read(path: &Path, kind: Option<Kind>) -> Result<Self> {
-        let last = Reader::new(Lines::open(path)?, kind).last();
+        let last = Reader::new(crate::files::open_text(path)?, kind).last();
         let game = last.with_context(|| format!("{} has no game", path.display()))??;
         Ok(Self { path: path.to_owned(), game })
     }

@@ -6,7 +6,7 @@ use super::work::Findings;
 use crate::adviser::Advised;
 use crate::client::Score;
 use crate::puzzle::{Composition, Finding};
-use crate::record::Flaw;
+use crate::record::ParseError;
 
 #[derive(Default, Serialize)]
 struct Row<'a> {
@@ -95,7 +95,7 @@ fn proof<G: Advised>(position: &G, composition: &Composition<G::Move>) -> Proof 
     }
 }
 
-pub fn error(flaw: &Flaw) -> serde_json::Result<String> {
+pub fn error(flaw: &ParseError) -> serde_json::Result<String> {
     let id = &format!("{}:{}", flaw.file, flaw.line);
     Ok(serde_json::to_string(&Row { id, error: Some(flaw.to_string()), ..Row::default() })? + "\n")
 }

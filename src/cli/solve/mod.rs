@@ -22,7 +22,7 @@ use super::output::{OutputFile, check_apart, notify, print};
 use super::{CHECK_FAILED, progress};
 use crate::in_order::in_order;
 use crate::puzzle::{Format, Input, Puzzles};
-use crate::record::{Flaw, Kind};
+use crate::record::{Kind, ParseError};
 
 const USUAL_TIME: Duration = Duration::from_secs(1);
 /// With no other limit, how long to look for a mate, and how long to work on a composition.
@@ -36,7 +36,7 @@ pub struct Options {
     #[arg(value_name = "INPUT", required_unless_present = "engine")]
     inputs: Vec<String>,
     /// [default: the position's game]
-    #[arg(long, value_name = "G")]
+    #[arg(long, value_name = "G", value_parser = crate::cli::game_names())]
     game: Option<Kind>,
     /// Look only for a mate, or a win in checkers, in at most N moves
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
@@ -87,8 +87,9 @@ impl Options {
             count: 0,
             has_rivals: false,
         };
-        let work =
-            |panels: &mut _, puzzle: Result<_, Flaw>| puzzle.map(|puzzle| assignment.solve(panels, puzzle));
+        let work = |panels: &mut _, puzzle: Result<_, ParseError>| {
+            puzzle.map(|puzzle| assignment.solve(panels, puzzle))
+        };
         let pool = self.advice.threads.pool()?;
         let done = in_order(&pool, head.into_iter().chain(puzzles), work, |result| desk.take(result));
         desk.bar.finish_and_clear();
@@ -148,7 +149,7 @@ struct Desk<'a> {
 }
 
 impl Desk<'_> {
-    fn take(&mut self, result: Result<Result<Solved>, Flaw>) -> Result<()> {
+    fn take(&mut self, result: Result<Result<Solved>, ParseError>) -> Result<()> {
         self.bar.inc(1);
         let solved = match result {
             Ok(solved) => solved?,

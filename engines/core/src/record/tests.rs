@@ -1,16 +1,14 @@
-use std::io::Cursor;
-
 use diarch_search::{Notation, Rules};
 
 use super::*;
 
-fn read<G: Recordable>(bytes: impl Into<Vec<u8>>) -> Vec<Result<Record<G>, String>> {
-    let games = Reader::new(Lines::new("f", Cursor::new(bytes.into())).unwrap(), Some(G::KIND));
+fn read<G: Recordable>(text: impl Into<String>) -> Vec<Result<Record<G>, String>> {
+    let games = Reader::new(Lines::of_text("f", text), Some(G::KIND));
     games.map(|game| game.and_then(RawGame::replay).map_err(|flaw| flaw.to_string())).collect()
 }
 
-fn rewrite<G: Recordable>(bytes: impl Into<Vec<u8>>) -> String {
-    read::<G>(bytes).into_iter().map(|record| record.unwrap().write(Spelling::Standard)).collect()
+fn rewrite<G: Recordable>(text: impl Into<String>) -> String {
+    read::<G>(text).into_iter().map(|record| record.unwrap().write(Spelling::Standard)).collect()
 }
 
 fn movetext<G: Recordable>(text: &str) -> String {
@@ -37,24 +35,18 @@ fn annotations_survive_a_round_trip() {
 }
 
 #[test]
-fn encodings_and_line_ends_make_no_difference() {
+fn line_ends_and_padding_make_no_difference() {
     let twice = ANNOTATED.repeat(2);
-    let utf16 =
-        |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<_>>();
     let saved = [
-        twice.replace('\n', "\r\n").into_bytes(),
-        twice.replace('\n', "\r").into_bytes(),
-        twice.replace('\n', "\0\n").into_bytes(),
+        twice.replace('\n', "\r\n"),
+        twice.replace('\n', "\r"),
+        twice.replace('\n', "\0\n"),
         twice.replace("\n\n", "\n").trim_end().into(),
-        format!("\u{feff}{ANNOTATED}\u{feff}{ANNOTATED}\u{1a}").into_bytes(),
-        format!("2024 games (mine)\n=====\n\n{ANNOTATED}% note\nGame 2\n{ANNOTATED}").into_bytes(),
-        twice.chars().map(|c| c as u8).collect(),
-        utf16(&format!("\u{feff}{twice}"), u16::to_le_bytes),
-        utf16(&format!("\u{feff}{twice}"), u16::to_be_bytes),
-        utf16(&twice, u16::to_le_bytes),
+        format!("\u{feff}{ANNOTATED}\u{feff}{ANNOTATED}\u{1a}"),
+        format!("2024 games (mine)\n=====\n\n{ANNOTATED}% note\nGame 2\n{ANNOTATED}"),
     ];
-    for bytes in saved {
-        assert_eq!(rewrite::<Chess>(bytes), twice);
+    for text in saved {
+        assert_eq!(rewrite::<Chess>(text), twice);
     }
 }
 

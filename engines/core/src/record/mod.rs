@@ -1,6 +1,6 @@
 //! One lenient reader and one strict writer for PGN, PDN and EPD.
 //!
-//! Reading has three layers: [`Lines`] undoes encodings, [`Reader`] cuts the text into games without
+//! Reading has three layers: [`Lines`] numbers the lines, [`Reader`] cuts the text into games without
 //! knowing any rules, and [`RawGame::replay`] turns one into a [`Record`] of legal moves.
 
 mod board;
@@ -14,7 +14,6 @@ mod replay;
 #[cfg(test)]
 mod tests;
 mod writer;
-mod zstd;
 
 pub use board::{Board, Piece};
 pub use conventions::{Checkers, Chess, Kind, Recordable};
@@ -27,7 +26,7 @@ pub use writer::Spelling;
 /// What is wrong in a file, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{file}:{line}: {cause}")]
-pub struct Flaw {
+pub struct ParseError {
     pub file: String,
     pub line: usize,
     pub cause: String,

@@ -4,7 +4,7 @@ use std::vec::IntoIter;
 
 use super::lexer::Token;
 use super::reader::GameText;
-use super::{Flaw, Kind, Line, Outcome, Ply, RawGame, Record, Recordable};
+use super::{Kind, Line, Outcome, ParseError, Ply, RawGame, Record, Recordable};
 
 const NESTING_LIMIT: usize = 200;
 
@@ -12,16 +12,16 @@ const NESTING_LIMIT: usize = 200;
 type Objection = (usize, String);
 
 impl RawGame {
-    pub fn flaw(&self, cause: impl ToString) -> Flaw {
-        Flaw { file: self.file.clone(), line: self.line, cause: cause.to_string() }
+    pub fn error(&self, cause: impl ToString) -> ParseError {
+        ParseError { file: self.file.clone(), line: self.line, cause: cause.to_string() }
     }
 
-    pub fn replay<G: Recordable>(self) -> Result<Record<G>, Flaw> {
+    pub fn replay<G: Recordable>(self) -> Result<Record<G>, ParseError> {
         if self.kind != G::KIND {
-            return Err(self.flaw(format!("this is not a game of {}", G::NAME)));
+            return Err(self.error(format!("this is not a game of {}", G::NAME)));
         }
         let Self { file, line, text, .. } = self;
-        replay(text, line).map_err(|(line, cause)| Flaw { file, line, cause })
+        replay(text, line).map_err(|(line, cause)| ParseError { file, line, cause })
     }
 }
 

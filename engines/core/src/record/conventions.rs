@@ -9,11 +9,23 @@ pub type Chess = diarch_chess::Position;
 pub type Checkers = diarch_checkers::Position;
 
 /// Which game something belongs to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Chess,
     Checkers,
+}
+
+impl std::str::FromStr for Kind {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name {
+            "chess" => Ok(Self::Chess),
+            "checkers" => Ok(Self::Checkers),
+            _ => Err("the games are chess and checkers"),
+        }
+    }
 }
 
 impl Kind {

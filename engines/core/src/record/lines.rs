@@ -1,24 +1,14 @@
-//! The lines of a text file, whatever encoding and line ends it was saved with.
+//! The numbered lines of a text, whatever line ends it was saved with.
 
 use std::collections::VecDeque;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
-use std::path::Path;
+use std::io::{self, BufRead, Cursor};
 
-use anyhow::{Context, bail};
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
-use super::Flaw;
-use super::zstd::{Unpacker, is_zstd};
+use super::ParseError;
 
 /// The most bytes in one line, and in one game.
 pub const SIZE_LIMIT: usize = 4 << 20;
 
 const PREVIEW_LINES: usize = 100;
-
-const ARCHIVES: [(&[u8], &str); 4] =
-    [(b"PK\x03\x04", "zip"), (b"\x1f\x8b", "gzip"), (b"\xfd7zX", "xz"), (b"BZh9", "bzip2")];
 
 /// Yields each line with its number. An error is the last item.
 pub struct Lines {
@@ -27,53 +17,31 @@ pub struct Lines {
     input: Option<Box<dyn BufRead + Send>>,
     lines_read: usize,
     after_carriage_return: bool,
-    previewed: VecDeque<Result<(usize, String), Flaw>>,
+    previewed: VecDeque<Result<(usize, String), ParseError>>,
 }
 
 impl Lines {
-    /// Opens a file, or standard input for `-`.
-    pub fn open(path: &Path) -> anyhow::Result<Self> {
-        let name = path.display().to_string();
-        let lines = match name.as_str() {
-            "-" => Self::new("standard input", io::stdin()),
-            _ => File::open(path).map_err(Into::into).and_then(|file| Self::new(&name, file)),
-        };
-        lines.with_context(|| format!("cannot read {name}"))
-    }
-
-    pub fn new(name: &str, input: impl Read + Send + 'static) -> anyhow::Result<Self> {
-        let (mut input, mut head): (Box<dyn Read + Send>, _) = (Box::new(input), Vec::new());
-        input.by_ref().take(4).read_to_end(&mut head)?;
-        if is_zstd(&head) {
-            let packed = Cursor::new(std::mem::take(&mut head)).chain(input);
-            input = Box::new(Unpacker::new(BufReader::new(packed)));
-            input.by_ref().take(4).read_to_end(&mut head)?;
-        }
-        if let Some((_, format)) = ARCHIVES.iter().find(|(magic, _)| head.starts_with(magic)) {
-            bail!("it is a {format} archive, so unpack it first");
-        }
-        let without_mark = match head[..] {
-            [1..=255, 0, 1..=255, 0] => Some(UTF_16LE),
-            [0, 1..=255, 0, 1..=255] => Some(UTF_16BE),
-            _ => None,
-        };
-        let decoded = (DecodeReaderBytesBuilder::new().encoding(without_mark).utf8_passthru(true))
-            .build(Cursor::new(head).chain(input));
-        Ok(Self {
+    /// `input` is UTF-8, and `name` is what messages call it.
+    pub fn new(name: &str, input: impl BufRead + Send + 'static) -> Self {
+        Self {
             name: name.to_owned(),
-            input: Some(Box::new(BufReader::with_capacity(1 << 16, decoded))),
+            input: Some(Box::new(input)),
             lines_read: 0,
             after_carriage_return: false,
             previewed: VecDeque::new(),
-        })
+        }
+    }
+
+    pub fn of_text(name: &str, text: impl Into<String>) -> Self {
+        Self::new(name, Cursor::new(text.into()))
     }
 
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    pub fn flaw(&self, line: usize, cause: impl ToString) -> Flaw {
-        Flaw { file: self.name.clone(), line, cause: cause.to_string() }
+    pub fn error(&self, line: usize, cause: impl ToString) -> ParseError {
+        ParseError { file: self.name.clone(), line, cause: cause.to_string() }
     }
 
     /// What `recognise` first makes of one of the next lines, which are not consumed.
@@ -98,13 +66,13 @@ impl Lines {
         }
     }
 
-    fn read_line(&mut self) -> Option<Result<(usize, String), Flaw>> {
+    fn read_line(&mut self) -> Option<Result<(usize, String), ParseError>> {
         self.lines_read += 1;
         match self.read_bytes() {
-            Ok(bytes) => Some(Ok((self.lines_read, decode(bytes?)))),
+            Ok(bytes) => Some(Ok((self.lines_read, visible(&String::from_utf8_lossy(&bytes?))))),
             Err(error) => {
                 self.input = None;
-                Some(Err(self.flaw(self.lines_read, error)))
+                Some(Err(self.error(self.lines_read, error)))
             }
         }
     }
@@ -137,18 +105,14 @@ impl Lines {
 }
 
 impl Iterator for Lines {
-    type Item = Result<(usize, String), Flaw>;
+    type Item = Result<(usize, String), ParseError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.previewed.pop_front().or_else(|| self.read_line())
     }
 }
 
-/// Each line is judged alone, and marks are dropped anywhere, because files get concatenated.
-fn decode(bytes: Vec<u8>) -> String {
-    const INVISIBLE: [char; 4] = ['\0', '\u{1a}', '\u{200b}', '\u{feff}'];
-    let mut text =
-        String::from_utf8(bytes).unwrap_or_else(|error| WINDOWS_1252.decode(error.as_bytes()).0.into_owned());
-    text.retain(|c| !INVISIBLE.contains(&c));
-    text
+/// Drops padding and byte-order marks, which turn up anywhere once files have been joined.
+fn visible(line: &str) -> String {
+    line.replace(['\0', '\u{1a}', '\u{200b}', '\u{feff}'], "")
 }

@@ -5,7 +5,7 @@ use std::mem::take;
 
 use super::lexer::{self, Lexer, Token};
 use super::lines::SIZE_LIMIT;
-use super::{Flaw, Kind, Lines, Outcome, Tags};
+use super::{Kind, Lines, Outcome, ParseError, Tags};
 
 const TAG_LIMIT: usize = 1000;
 
@@ -52,7 +52,7 @@ pub struct Reader {
     follows_blank_line: bool,
     /// The game to assume when neither tags nor moves tell.
     presumed: Kind,
-    ready: VecDeque<Result<RawGame, Flaw>>,
+    ready: VecDeque<Result<RawGame, ParseError>>,
 }
 
 impl Reader {
@@ -159,14 +159,14 @@ impl Reader {
         let Some(line) = first_line else { return };
         self.presumed = text.kind().unwrap_or(self.presumed);
         self.ready.push_back(match flaw {
-            Some((line, cause)) => Err(self.lines.flaw(line, cause)),
+            Some((line, cause)) => Err(self.lines.error(line, cause)),
             None => Ok(RawGame { kind: self.presumed, line, file: self.lines.name().to_owned(), text }),
         });
     }
 }
 
 impl Iterator for Reader {
-    type Item = Result<RawGame, Flaw>;
+    type Item = Result<RawGame, ParseError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.ready.is_empty() {

@@ -1,0 +1,6 @@
+//! What every front end of diarch shares. It takes text and returns values, and knows no process or
+//! terminal. This crate is an internal of diarch, and offers no stable API.
+
+#![deny(clippy::exit, clippy::print_stderr, clippy::print_stdout)]
+
+pub mod record;

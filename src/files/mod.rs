@@ -1,0 +1,43 @@
+//! Opens, decodes, locks and replaces the user's files. It knows no format.
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | read text | [`open_text`], or [`Decoded`] for a stream |
+//! | write a file | [`Replacement`] or [`replace`] |
+//! | add to a file that others may be adding to | [`Appender`] or [`edit`] |
+//! | keep an output off the inputs | [`check_apart`] |
+//! | make room without destroying anything | [`set_aside`] |
+
+#![allow(dead_code, unused_imports)]
+
+mod apart;
+mod append;
+mod interrupt;
+mod replace;
+#[cfg(test)]
+mod tests;
+mod text;
+mod zstd;
+
+use std::path::Path;
+
+pub use apart::{check_apart, set_aside};
+pub use append::{Appender, edit};
+pub use interrupt::{INTERRUPTED, exit, on_interrupt};
+pub use replace::{Replacement, check_writable, replace};
+pub use text::{Decoded, check_readable, open_text, read_text};
+
+/// Devices and pipes can be written to, but not read back, locked or replaced.
+pub fn is_stream(path: &Path) -> bool {
+    let names = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
+    names.iter().any(|name| path.starts_with(name))
+        || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+pub fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
+pub fn cannot_read(path: &Path) -> String {
+    format!("cannot read {}", path.display())
+}
