@@ -8,20 +8,22 @@
 mod adviser;
 mod analysis;
 mod arena;
+mod bench;
 mod cli;
 mod client;
 mod files;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
+mod genfens;
 mod in_order;
 mod page;
 mod protocol;
 mod puzzle;
+mod stdio;
 mod stdout;
 mod tables;
 mod train;
 mod whole_file;
-mod yardstick;
 
 use diarch_core::record;
 

@@ -26,9 +26,10 @@ use diarch_search::{MAX_THREADS, STACK_BYTES};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use self::output::{notify, print};
-use crate::protocol::{Checkers, Uci, converse, genfens, send};
+use crate::genfens::genfens;
+use crate::protocol::{TextProtocol, Uci};
 use crate::record::Kind;
-use crate::yardstick;
+use crate::{bench, stdio};
 
 /// The exit status when a check that the user asked for has failed.
 const CHECK_FAILED: u8 = 1;
@@ -126,7 +127,9 @@ pub fn run() -> ExitCode {
 
 fn obey(command: Option<Command>) -> anyhow::Result<ExitCode> {
     match command {
-        Some(Command::Checkers) => Checkers::new().map(converse).map(|()| ExitCode::SUCCESS),
+        Some(Command::Checkers) => {
+            TextProtocol::new(stdio::sink()).map(stdio::speak).map(|()| ExitCode::SUCCESS)
+        }
         Some(Command::Endgame(command)) => endgame::run(command),
         Some(Command::Train(command)) => train::run(command),
         Some(Command::Tune(options)) => options.run(),
@@ -157,7 +160,7 @@ fn obey_arguments() -> anyhow::Result<ExitCode> {
     for line in std::env::args_os().skip(1).take_while(|line| line != "quit") {
         let line = line.to_string_lossy();
         let arguments = line.strip_prefix("genfens ").context("only genfens and quit may follow genfens")?;
-        genfens(arguments)?;
+        genfens(arguments, &stdio::sink())?;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -166,14 +169,16 @@ fn speak_uci() -> anyhow::Result<ExitCode> {
     if std::io::stdin().is_terminal() {
         notify("diarch is waiting for UCI commands; `diarch --help` shows what else it does.");
     }
-    converse(Uci::new()?);
+    stdio::speak(Uci::new(stdio::sink())?.with_genfens(genfens));
     Ok(ExitCode::SUCCESS)
 }
 
 fn bench(game: Kind) -> anyhow::Result<ExitCode> {
-    match game {
-        Kind::Chess => yardstick::run::<diarch_chess::Position>(send),
-        Kind::Checkers => yardstick::run::<diarch_checkers::Position>(send),
+    let sink = stdio::sink();
+    let total = match game {
+        Kind::Chess => bench::run::<diarch_chess::Position>(|line| sink.send(line)),
+        Kind::Checkers => bench::run::<diarch_checkers::Position>(|line| sink.send(line)),
     }?;
+    sink.send(bench::summary(total));
     Ok(ExitCode::SUCCESS)
 }

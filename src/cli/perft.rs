@@ -8,8 +8,8 @@ use clap::{Args, value_parser};
 use diarch_nnue::Simd;
 use diarch_search::{MAX_HASH_MB, MAX_PERFT_DEPTH, Notation, perft_by_move};
 
+use super::output::print;
 use super::{Threads, game_of};
-use crate::protocol::send;
 use crate::record::Kind;
 
 #[derive(Args)]
@@ -45,8 +45,7 @@ impl Options {
     fn count<G: Notation>(&self) -> Result<()> {
         let position = self.fen.as_deref().map_or(Ok(G::start()), G::from_fen).context("bad FEN")?;
         if self.depth == 0 {
-            send("1");
-            return Ok(());
+            return print("1\n");
         }
         let (simd, started) = (Simd::chosen()?, Instant::now());
         let counts =
@@ -54,10 +53,9 @@ impl Options {
         let (total, seconds) =
             (counts.iter().map(|&(_, count)| count).sum::<u64>(), started.elapsed().as_secs_f64());
         for &(mv, count) in counts.iter().filter(|_| self.divide) {
-            send(format!("{}: {count}", position.protocol_move(mv)));
+            print(&format!("{}: {count}\n", position.protocol_move(mv)))?;
         }
         log::info!("{seconds:.3} s, {:.0} million lines a second", total as f64 / seconds / 1e6);
-        send(total.to_string());
-        Ok(())
+        print(&format!("{total}\n"))
     }
 }

@@ -6,8 +6,9 @@ use diarch_checkers::player::first_word;
 use diarch_search::Rules;
 
 use crate::client::{Protocol, Thought};
-use crate::protocol::checkers::{replies, request};
+use crate::protocol::checkers::{Command, replies};
 use crate::protocol::uci::{go, options, position};
+use crate::protocol::{Protocol as _, Request, TextProtocol};
 use crate::puzzle::{Input, Puzzles};
 use crate::record::{Checkers, Chess, Epd, Kind, Lines, Reader, Record, Recordable, Spelling};
 
@@ -131,8 +132,10 @@ pub fn checkers(bytes: &[u8]) {
     for line in String::from_utf8_lossy(bytes).lines() {
         Checkers::hear(line, &mut thought);
         let (_, rest) = first_word(line);
-        _ = (Kind::of_fen(rest), request::parse_limits(rest));
-        game = request::parse_game(rest).ok().or(game);
+        _ = Kind::of_fen(rest);
+        if let Request::Other(Command::Position(history)) = TextProtocol::parse(line) {
+            game = Some(history.playthrough());
+        }
         if let Some(game) = &game {
             let replies = [replies::legality(game.position(), rest), replies::result(game)];
             assert!(!replies.concat().contains('\n'));

@@ -1,6 +1,9 @@
 //! The handshake, options, positions, and input that is odd or wrong.
 
-use crate::support::Session;
+use std::io::{Seek, Write};
+use std::process::Stdio;
+
+use crate::support::{Session, after, diarch, text};
 
 #[test]
 fn the_handshake_names_the_engine_and_its_options() {
@@ -99,7 +102,55 @@ fn the_evaluation_is_for_the_mover_and_the_same_for_both_colours() {
     let white = session.ask("position fen rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -\neval");
     let black = session.ask("position fen rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNB1KBNR b KQkq -\neval");
     assert!(white.starts_with("info string evaluation +"));
-    assert_eq!(white.replace("white", "black"), black);
+    let pawns = after(&white, "evaluation")[0].trim_start_matches('+');
+    assert!(white.ends_with(&format!("\nFinal evaluation +{pawns} (white side)\n")), "{white}");
+    assert_eq!(
+        white.replace("for white", "for black").replace("Final evaluation +", "Final evaluation -"),
+        black
+    );
+}
+
+#[test]
+fn a_script_may_be_in_utf16() {
+    let script = "\u{feff}position startpos moves e2e4\r\nsetoption name Карпов\r\nd\r\n";
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(&script.encode_utf16().flat_map(to_bytes).collect::<Vec<_>>()).unwrap();
+        file.rewind().unwrap();
+        let said = text(&diarch().stdin(file).output().unwrap().stdout);
+        assert!(
+            said.starts_with("info string there is no option 'Карпов'\n") && said.contains("/4P3/"),
+            "{said}"
+        );
+    }
+}
+
+#[test]
+fn the_board_is_shown_with_the_checkers_even_after_a_broken_position() {
+    let mut session = Session::start();
+    let shown = session.ask("position fen 4k3/8/5N2/8/8/8/8/4R1K1 b\nd");
+    assert!(
+        shown.contains("\n |   |   |   |   | R |   | K |   | 1\n") && shown.ends_with("\nCheckers: e1 f6"),
+        "{shown}"
+    );
+    let stale = session.ask("position startpos moves e2e5\nd");
+    assert!(stale.contains("there is no position") && stale.ends_with(&shown), "{stale}");
+}
+
+#[test]
+fn the_debug_log_has_the_dialogue() {
+    for (arguments, script, logged) in [
+        (&[][..], "go wtime 100 btime 100", ["< go wtime 100 btime 100", "> bestmove "]),
+        (&["checkers"], "getmove clock 0.1", ["< getmove clock 0.1", "> move "]),
+    ] {
+        let mut command = diarch();
+        command.args(arguments).env("DIARCH_LOG", "debug");
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        writeln!(child.stdin.take().unwrap(), "{script}").unwrap();
+        let log = text(&child.wait_with_output().unwrap().stderr);
+        assert!(logged.iter().all(|part| log.contains(part)), "{log}");
+    }
 }
 
 #[test]

@@ -17,7 +17,6 @@ fn the_shortest_search_still_gives_a_legal_move_and_a_score() {
     let mut session = Session::start();
     for limits in [
         "nodes 1",
-        "nodes 0",
         "depth 0",
         "movetime 1",
         "infinite\nstop",
@@ -28,6 +27,28 @@ fn the_shortest_search_still_gives_a_legal_move_and_a_score() {
     ] {
         session.search("startpos", limits).replay(START);
     }
+}
+
+#[test]
+fn a_limit_of_zero_is_no_limit() {
+    let mut session = Session::start();
+    assert_eq!(session.search("startpos", "wtime 0 btime 0 depth 5 nodes 0 movetime 0").number("depth"), 5);
+    assert!(
+        session.search("startpos", "wtime 10000 btime 10000 depth 0 nodes 0 movetime 0").number("nodes") > 20
+    );
+}
+
+#[test]
+fn a_long_perft_can_be_stopped_and_a_short_one_is_finished() {
+    let mut session = Session::start();
+    assert_eq!(session.ask("go perft 9"), "");
+    assert_eq!(session.ask("stop"), "info string perft was stopped before it had a count");
+    assert_eq!(session.send("go perft 40\nquit").wait().len(), 1);
+    assert!(
+        Session::start().send("go perft 6\nquit").wait().contains(&"Nodes searched: 119060324".to_owned())
+    );
+    let long = Session::start().send("position fen 8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w\ngo perft 7").finish();
+    assert!(long.contains(&"Nodes searched: 178633661".to_owned()), "{long:?}");
 }
 
 #[test]

@@ -1,99 +1,96 @@
 //! The checkers text protocol: CheckerBoard's API, a line at a time.
 
+mod command;
 pub mod replies;
-pub mod request;
-
-use std::sync::Arc;
 
 use diarch_checkers::player::{CommandError, Player, first_word};
 use diarch_checkers::{Move, Position};
-use diarch_search::{Effort, Line, Playthrough, Rules, Signals};
+use diarch_search::{Limits, Line, Playthrough, Rules, Signals};
 
-use super::conversation::{Protocol, Task, Urgency, refusal, send};
+pub use self::command::Command;
+use super::{Protocol, Request, Sink, Task, one_line};
 
-pub struct Checkers {
+pub struct TextProtocol {
     player: Player,
     game: Playthrough<Position>,
+    sink: Sink,
 }
 
-impl Protocol for Checkers {
-    fn urgency(line: &str) -> Urgency {
-        match first_word(line).0.as_str() {
-            "ping" => Urgency::Ping("pong"),
-            "playnow" => Urgency::Stop,
-            "quit" => Urgency::Quit,
-            "getmove" => Urgency::Search,
-            _ => Urgency::Patient,
-        }
+impl Protocol for TextProtocol {
+    type Command = Command;
+
+    fn parse(line: &str) -> Request<Command> {
+        command::parse(line)
     }
 
-    fn obey(&mut self, line: &str) -> Option<Task<Self>> {
-        let (verb, rest) = first_word(line);
-        let outcome = match verb.as_str() {
-            "getmove" => search_task(rest).map(Some),
-            _ => self.reply(&verb, rest).map(send).map(|()| None),
-        };
-        outcome.inspect_err(|cause| send(Self::complaint(cause))).ok()?
-    }
-
-    fn complaint(cause: &str) -> String {
-        refusal("error", cause)
-    }
-}
-
-impl Checkers {
-    pub fn new() -> anyhow::Result<Self> {
-        Ok(Self { player: Player::new()?, game: Playthrough::new(Position::start()) })
-    }
-
-    fn reply(&mut self, verb: &str, rest: &str) -> Result<String, String> {
+    fn obey(&mut self, command: Command) -> Option<Task<Self>> {
         let position = self.game.position();
-        Ok(match verb {
-            "newgame" | "moves" | "result" | "board" if !rest.is_empty() => {
-                return Err(format!("{verb} takes no arguments"));
+        let reply = match command {
+            Command::GetMove(limits) => {
+                let endless = limits.infinite;
+                return Some(Task::new(Signals::start(), endless, |this: &mut Self, signals| {
+                    this.search(limits, signals)
+                }));
             }
-            "help" => replies::HELP.into(),
-            "moves" => replies::moves(position),
-            "islegal" if rest.is_empty() => return Err("islegal needs a move, such as 11-15".into()),
-            "islegal" => replies::legality(position, rest),
-            "result" => replies::result(&self.game),
-            "board" => replies::board(position),
-            "newgame" => {
+            Command::NewGame => {
                 self.player.new_game();
-                self.game = Playthrough::new(Position::start());
-                "ok".into()
+                self.set_up(Playthrough::new(Position::start()))
             }
-            "position" => {
-                self.game = request::parse_game(rest)?;
-                "ok".into()
+            Command::Position(history) => self.set_up(history.playthrough()),
+            Command::Help => replies::HELP.into(),
+            Command::Moves => replies::moves(position),
+            Command::IsLegal(text) => replies::legality(position, &text),
+            Command::Result => replies::result(&self.game),
+            Command::Board => replies::board(position),
+            Command::Engine(line) => self.engine_command(&line),
+            Command::Invalid(cause) => Self::error_line(&cause),
+        };
+        self.sink.send(reply);
+        None
+    }
+
+    fn error_line(cause: &str) -> String {
+        one_line("error", cause)
+    }
+
+    fn sink(&self) -> &Sink {
+        &self.sink
+    }
+}
+
+impl TextProtocol {
+    pub fn new(sink: Sink) -> anyhow::Result<Self> {
+        Ok(Self { player: Player::new()?, game: Playthrough::new(Position::start()), sink })
+    }
+
+    fn set_up(&mut self, game: Playthrough<Position>) -> String {
+        self.game = game;
+        "ok".into()
+    }
+
+    fn engine_command(&self, line: &str) -> String {
+        self.player.command(line).unwrap_or_else(|error| match error {
+            CommandError::UnknownKey => "?".into(),
+            CommandError::UnknownCommand => {
+                Self::error_line(&format!("unknown command '{}'; try help", first_word(line).0))
             }
-            _ => match self.player.command(&format!("{verb} {rest}")) {
-                Ok(reply) => reply,
-                Err(CommandError::UnknownKey) => "?".into(),
-                Err(CommandError::UnknownCommand) => {
-                    return Err(format!("unknown command '{verb}'; try help"));
-                }
-                Err(CommandError::Invalid(cause)) => return Err(cause),
-            },
+            CommandError::Invalid(cause) => Self::error_line(&cause),
         })
     }
-}
 
-fn search_task(arguments: &str) -> Result<Task<Checkers>, String> {
-    let signals = Arc::new(Signals::start());
-    let limits = request::parse_limits(arguments)?;
-    Ok(Task {
-        signals: signals.clone(),
-        endless: limits.infinite,
-        work: Box::new(move |Checkers { player, game }| {
-            let history = player.take_history(game.position());
-            replies::answer(player.choose_move(history.as_ref().unwrap_or(game), limits, &signals, &report))
-        }),
-    })
-}
-
-fn report(lines: &[Line<Move>], effort: Effort) {
-    for (rank, line) in (1..).zip(lines) {
-        send(replies::status(line, effort, (lines.len() > 1).then_some(rank)));
+    /// Searches, and gives the `move` line.
+    fn search(&self, limits: Limits<Move>, signals: &Signals) -> String {
+        let report = |lines: &[Line<Move>], effort| {
+            for (rank, line) in (1..).zip(lines) {
+                self.sink.send(replies::status(line, effort, (lines.len() > 1).then_some(rank)));
+            }
+        };
+        let history = self.player.take_history(self.game.position());
+        replies::answer(self.player.choose_move(
+            history.as_ref().unwrap_or(&self.game),
+            limits,
+            signals,
+            &report,
+        ))
     }
 }

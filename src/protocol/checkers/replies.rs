@@ -4,7 +4,7 @@ use diarch_checkers::player::{Answer, shown_moves, shown_score};
 use diarch_checkers::{Move, Position};
 use diarch_search::{Effort, Ending, Line, Notation, Playthrough, Rules, Side};
 
-use crate::protocol::conversation::refusal;
+use crate::protocol::one_line;
 
 pub const HELP: &str = "commands: name, about, get KEY, set KEY VALUE, ping, newgame, \
     position start|fen FEN [moves M...], moves, islegal M, result, board, \
@@ -19,7 +19,7 @@ pub fn moves(position: &Position) -> String {
 pub fn legality(position: &Position, text: &str) -> String {
     position
         .parse_move(text)
-        .map_or_else(|cause| refusal("illegal", &cause.for_player()), |mv| format!("legal {mv}"))
+        .map_or_else(|cause| one_line("illegal", &cause.for_player()), |mv| format!("legal {mv}"))
 }
 
 pub fn result(game: &Playthrough<Position>) -> String {

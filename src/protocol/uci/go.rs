@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use diarch_chess::{Move, Position};
-use diarch_search::{Clock, Limits, MAX_PERFT_DEPTH, Notation, Rules};
+use diarch_search::{Clock, Limits, MAX_PERFT_DEPTH, Notation, Rules, Side};
 
 const KEYWORDS: [&str; 13] = [
     "searchmoves",
@@ -21,7 +21,7 @@ const KEYWORDS: [&str; 13] = [
     "perft",
 ];
 
-/// How long to think when the only limit could not be used, so that the answer still comes.
+/// How long to think when no limit that was given can be used, so that the answer still comes.
 const FALLBACK_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Debug)]
@@ -35,67 +35,88 @@ pub enum Go {
 }
 
 pub fn parse(arguments: &str, position: Option<&Position>, complain: &mut dyn FnMut(String)) -> Go {
-    let mut words = arguments.split_whitespace().peekable();
-    let (mut limits, mut ponder, mut lost_a_limit) = (Limits::default(), false, false);
-    let (mut times, mut increments, mut moves_to_go) = ([None; 2], [Duration::ZERO; 2], None);
+    let (mut words, mut given) = (arguments.split_whitespace().peekable(), Arguments::default());
     while let Some(keyword) = words.next() {
         let mut operands = std::iter::from_fn(|| words.next_if(|word| !KEYWORDS.contains(word)));
         match keyword {
-            "infinite" => limits.infinite = true,
-            "ponder" => ponder = true,
+            "infinite" => given.limits.infinite = true,
+            "ponder" => given.ponder = true,
             "searchmoves" => {
-                limits.root_moves = position.and_then(|position| root_moves(position, operands, complain))
+                given.limits.root_moves =
+                    position.and_then(|position| root_moves(position, operands, complain))
             }
-            _ if !KEYWORDS.contains(&keyword) => {
-                complain(format!("go: unknown word '{keyword}'"));
-                lost_a_limit = true;
-            }
+            "perft" => return Go::Perft(perft_depth(operands.next(), complain)),
             _ => {
-                let number = operands.next().and_then(count);
-                if keyword == "perft" {
-                    let depth = number.filter(|depth| (1..=MAX_PERFT_DEPTH.into()).contains(depth));
-                    if depth.is_none() {
-                        complain(format!("go: perft needs a depth from 1 to {MAX_PERFT_DEPTH}"));
-                    }
-                    return Go::Perft(depth.map(|depth| depth as u32));
-                }
-                let Some(number) = number else {
+                given.expects_an_answer = true;
+                if !KEYWORDS.contains(&keyword) {
+                    complain(format!("go: unknown word '{keyword}'"));
+                } else if let Some(number) = operands.next().and_then(count) {
+                    given.set(keyword, number);
+                } else {
                     complain(format!("go: {keyword} needs a number"));
-                    lost_a_limit = true;
-                    continue;
-                };
-                let (time, small) =
-                    (Duration::from_millis(number), u32::try_from(number).unwrap_or(u32::MAX));
-                match keyword {
-                    "wtime" | "btime" => times[usize::from(keyword == "btime")] = Some(time),
-                    "winc" | "binc" => increments[usize::from(keyword == "binc")] = time,
-                    "movestogo" => moves_to_go = Some(small).filter(|&moves| moves > 0),
-                    "depth" => limits.depth = Some(small),
-                    "nodes" => limits.nodes = Some(number),
-                    "mate" => limits.win_in = Some(small),
-                    _ => limits.exact_time = Some(time),
                 }
             }
+        }
+    }
+    let ponder = given.ponder;
+    Go::Search { limits: given.limits_for(position.map_or(Side::First, Position::side_to_move)), ponder }
+}
+
+#[derive(Default)]
+struct Arguments {
+    limits: Limits<Move>,
+    ponder: bool,
+    /// By side.
+    times: [Option<Duration>; 2],
+    increments: [Duration; 2],
+    moves_to_go: Option<u32>,
+    /// Whether the client named a limit, usable or not, and so will not send `stop`.
+    expects_an_answer: bool,
+}
+
+impl Arguments {
+    /// Some clients send every keyword, with zero for each limit that they do not set.
+    fn set(&mut self, keyword: &str, number: u64) {
+        let (time, limit) = (Duration::from_millis(number), Some(number).filter(|&number| number > 0));
+        let small_limit = limit.map(|limit| u32::try_from(limit).unwrap_or(u32::MAX));
+        match keyword {
+            "wtime" | "btime" => self.times[usize::from(keyword == "btime")] = Some(time),
+            "winc" | "binc" => self.increments[usize::from(keyword == "binc")] = time,
+            "movestogo" => self.moves_to_go = small_limit,
+            "depth" => self.limits.depth = small_limit,
+            "nodes" => self.limits.nodes = limit,
+            "mate" => self.limits.win_in = small_limit,
+            _ => self.limits.exact_time = limit.map(Duration::from_millis),
         }
     }
 
-    let mover = position.map_or(0, |position| position.side_to_move().index());
-    limits.clock = times[mover].map(|left| Clock { left, increment: increments[mover], moves_to_go });
-    if limits.infinite {
-        (limits.clock, limits.exact_time) = (None, None);
-    } else if !limits.is_timed()
-        && limits.depth.is_none()
-        && limits.nodes.is_none()
-        && limits.win_in.is_none()
-    {
-        // A client that sends the wrong side's clock, or a garbled limit, is still waiting for a move.
-        if lost_a_limit || times[1 - mover].is_some() {
-            limits.exact_time = Some(FALLBACK_TIME);
-        } else {
-            limits.infinite = !ponder;
+    fn limits_for(self, mover: Side) -> Limits<Move> {
+        let Self { mut limits, times, increments, moves_to_go, .. } = self;
+        if limits.infinite {
+            return Limits { exact_time: None, ..limits };
         }
+        let has_limit =
+            limits.is_timed() || limits.depth.or(limits.win_in).is_some() || limits.nodes.is_some();
+        // One empty clock means that time is up. Two, beside another limit, mean that there are no clocks.
+        if has_limit && times == [Some(Duration::ZERO); 2] && increments == [Duration::ZERO; 2] {
+            return limits;
+        }
+        let increment = increments[mover.index()];
+        limits.clock = times[mover.index()].map(|left| Clock { left, increment, moves_to_go });
+        if !has_limit && limits.clock.is_none() {
+            limits.exact_time = self.expects_an_answer.then_some(FALLBACK_TIME);
+            limits.infinite = !self.expects_an_answer && !self.ponder;
+        }
+        limits
     }
-    Go::Search { limits, ponder }
+}
+
+fn perft_depth(text: Option<&str>, complain: &mut dyn FnMut(String)) -> Option<u32> {
+    let depth = text.and_then(count).filter(|depth| (1..=MAX_PERFT_DEPTH.into()).contains(depth));
+    if depth.is_none() {
+        complain(format!("go: perft needs a depth from 1 to {MAX_PERFT_DEPTH}"));
+    }
+    depth.map(|depth| depth as u32)
 }
 
 /// Clocks come negative after an overrun, and from some clients with a fraction.
@@ -158,9 +179,19 @@ mod tests {
     }
 
     #[test]
+    fn zero_is_no_limit() {
+        for limit in ["wtime 10000 btime 10000", "depth 7", "nodes 9", "movetime 50", "mate 2", "infinite"] {
+            let zeros = "wtime 0 btime 0 winc 0 binc 0 movestogo 0 depth 0 nodes 0 mate 0 movetime 0";
+            assert_eq!(parsed(&format!("{zeros} {limit}")), parsed(limit), "{limit}");
+        }
+    }
+
+    #[test]
     fn only_a_bare_go_runs_until_it_is_stopped() {
         assert!(parsed("").0.infinite);
-        for faulty in ["depth", "depth x", "movetime nan", "dept 5", "btime 100"] {
+        for faulty in
+            ["depth", "depth x", "movetime nan", "dept 5", "btime 100", "depth 0", "nodes 0 movetime 0"]
+        {
             assert_eq!(parsed(faulty).0.exact_time, Some(FALLBACK_TIME), "{faulty}");
         }
         assert_eq!(parsed("depth nodes 5").1, ["go: depth needs a number"]);

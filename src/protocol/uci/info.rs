@@ -3,15 +3,19 @@
 use diarch_chess::{Move, Position};
 use diarch_search::{Bound, Effort, Game, Line, Notation, Outcome, Playthrough, Progress, Rules, Score};
 
+use crate::protocol::one_line;
+
 pub const NO_MOVE: &str = "bestmove (none)";
 
-pub fn progress(game: &Playthrough<Position>, progress: Progress<Move>, shows_outlook: bool) -> String {
+pub fn string(text: &str) -> String {
+    one_line("info string", text)
+}
+
+pub fn progress(game: &Playthrough<Position>, progress: Progress<Move>, shows_wdl: bool) -> String {
     match progress {
         Progress::Lines(lines, effort) => {
-            let texts: Vec<_> = (1..)
-                .zip(lines)
-                .map(|(rank, line)| line_info(game, rank, line, effort, shows_outlook))
-                .collect();
+            let texts: Vec<_> =
+                (1..).zip(lines).map(|(rank, line)| line_info(game, rank, line, effort, shows_wdl)).collect();
             texts.join("\n")
         }
         Progress::RootMove { depth, mv, number } => {
@@ -39,7 +43,7 @@ fn line_info(
     rank: usize,
     line: &Line<Move>,
     effort: Effort,
-    shows_outlook: bool,
+    shows_wdl: bool,
 ) -> String {
     let bound = match line.bound {
         Bound::Exact => "",
@@ -49,10 +53,10 @@ fn line_info(
     let Line { depth, selective_depth, .. } = line;
     let (score, counts) = (score(line.score), counts(effort));
     let [win, draw, loss] = diarch_chess::outlook(line.score);
-    let outlook = if shows_outlook { format!(" wdl {win} {draw} {loss}") } else { String::new() };
+    let wdl = if shows_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() };
     let moves = game.position().write_line(&line.moves, Position::protocol_move).join(" ");
     format!(
-        "info depth {depth} seldepth {selective_depth} multipv {rank} score {score}{bound}{outlook} {counts} pv {moves}"
+        "info depth {depth} seldepth {selective_depth} multipv {rank} score {score}{bound}{wdl} {counts} pv {moves}"
     )
 }
 

@@ -1,39 +1,44 @@
 //! UCI, the protocol of chess GUIs and match runners.
 
-mod genfens;
+mod book;
+mod debugging;
 pub mod go;
 mod info;
-mod lore;
 pub mod options;
+mod perft;
 pub mod position;
 mod strength;
+mod syzygy;
 
-use std::sync::Arc;
-
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use diarch_chess::{Move, Position};
-use diarch_nnue::Simd;
-use diarch_search::{Engine, Game, Limits, Notation, Playthrough, Progress, Quarry, Rules, Signals};
+use diarch_search::{Engine, Limits, Playthrough, Progress, Quarry, Rules, Signals};
 
-pub use self::genfens::genfens;
+use self::book::OwnBook;
 use self::go::Go;
-use self::lore::Lore;
 use self::options::Settings;
-use super::conversation::{Protocol, Task, Urgency, refusal, send};
-use crate::yardstick;
+use self::syzygy::SyzygyOptions;
+use super::{Protocol, Request, Sink, Task};
 
 const COMMANDS: &str =
-    "uci isready setoption ucinewgame position go stop ponderhit quit d eval bench genfens help";
+    "uci isready setoption ucinewgame position go stop ponderhit quit d eval flip bench genfens help";
 
 /// A book move is searched this deep, since match runners want a score with every move.
 const BOOK_DEPTH: u32 = 4;
 
+/// Answers OpenBench's `genfens`, given its arguments.
+pub type Genfens = fn(&str, &Sink) -> Result<()>;
+
 pub struct Uci {
     engine: Engine<Position>,
     settings: Settings,
-    lore: Lore,
-    /// None after a broken `position`: a move for any other position would be taken for analysis.
-    game: Option<Playthrough<Position>>,
+    syzygy: SyzygyOptions,
+    book: OwnBook,
+    game: Playthrough<Position>,
+    /// After a broken `position`, a move for `game` would be taken for analysis of the position that was meant.
+    game_is_stale: bool,
+    genfens: Option<Genfens>,
+    sink: Sink,
 }
 
 /// A line's first word, and the rest.
@@ -42,121 +47,127 @@ fn split_command(line: &str) -> (&str, &str) {
 }
 
 impl Protocol for Uci {
-    fn urgency(line: &str) -> Urgency {
+    /// The whole line, since its moves can be read only once the lines before it have been obeyed.
+    type Command = String;
+
+    fn parse(line: &str) -> Request<String> {
         match split_command(line).0 {
-            "isready" => Urgency::Ping("readyok"),
-            "stop" => Urgency::Stop,
-            "ponderhit" => Urgency::StartClock,
-            "quit" => Urgency::Quit,
-            "go" => Urgency::Search,
-            _ => Urgency::Patient,
+            "isready" => Request::Ping("readyok"),
+            "stop" => Request::Stop,
+            "ponderhit" => Request::StartClock,
+            "quit" => Request::Quit,
+            "go" => Request::Search(line.to_owned()),
+            _ => Request::Other(line.to_owned()),
         }
     }
 
-    fn obey(&mut self, line: &str) -> Option<Task<Self>> {
-        let (command, rest) = split_command(line);
-        let done = match command {
-            "go" => return self.go(rest),
-            "setoption" => self.set_option(rest),
-            "position" => self.set_position(rest),
-            "bench" => yardstick::run::<Position>(send),
-            "genfens" => genfens(rest),
-            "d" => self.show_position(),
-            "eval" => self.show_evaluation(),
-            _ => self.obey_plain(command),
-        };
-        if let Err(error) = done {
-            complain(format!("{error:#}"));
+    fn obey(&mut self, line: String) -> Option<Task<Self>> {
+        let (command, rest) = split_command(&line);
+        if command == "go" {
+            return self.go(rest);
+        }
+        if let Err(error) = self.run(command, rest) {
+            self.inform(format!("{error:#}"));
         }
         None
     }
 
-    fn complaint(cause: &str) -> String {
-        refusal("info string", cause)
+    fn error_line(cause: &str) -> String {
+        info::string(cause)
     }
-}
 
-fn complain(cause: impl AsRef<str>) {
-    send(Uci::complaint(cause.as_ref()));
+    fn sink(&self) -> &Sink {
+        &self.sink
+    }
 }
 
 impl Uci {
-    pub fn new() -> Result<Self> {
+    pub fn new(sink: Sink) -> Result<Self> {
         Ok(Self {
             engine: Engine::new()?,
             settings: Settings::default(),
-            lore: Lore::default(),
-            game: Some(Playthrough::new(Position::start())),
+            syzygy: SyzygyOptions::default(),
+            book: OwnBook::default(),
+            game: Playthrough::new(Position::start()),
+            game_is_stale: false,
+            genfens: None,
+            sink,
         })
     }
 
-    fn obey_plain(&mut self, command: &str) -> Result<()> {
+    /// `genfens` reads opening books, so it is the front end's to provide.
+    pub fn with_genfens(self, genfens: Genfens) -> Self {
+        Self { genfens: Some(genfens), ..self }
+    }
+
+    fn inform(&self, text: impl AsRef<str>) {
+        self.sink.send(info::string(text.as_ref()));
+    }
+
+    fn run(&mut self, command: &str, arguments: &str) -> Result<()> {
         match command {
-            "uci" => {
-                let name = concat!("id name diarch ", env!("CARGO_PKG_VERSION"));
-                send(format!("{name}\nid author the diarch developers\n{}\nuciok", options::declarations()));
-                // The system commits memory on first use, which is not to happen on the clock.
-                self.engine.clear();
-            }
+            "uci" => self.introduce(),
             "ucinewgame" => self.engine.clear(),
+            "setoption" => self.set_option(arguments)?,
+            "position" => {
+                self.game_is_stale = true;
+                (self.game, self.game_is_stale) =
+                    (position::parse(arguments, self.settings.chess960)?, false);
+            }
+            "d" => self.show_position(),
+            "eval" => self.show_evaluation(),
+            "flip" => self.game = Playthrough::new(self.position()?.flipped()),
+            "bench" => self.bench(arguments)?,
+            "genfens" => self.genfens.context("this front end has no genfens")?(arguments, &self.sink)?,
             "debug" | "register" => {}
-            "help" => send(format!("info string commands: {COMMANDS}")),
+            "help" => self.inform(format!("commands: {COMMANDS}")),
             _ => bail!("unknown command '{command}'; try help"),
         }
         Ok(())
     }
 
-    fn set_position(&mut self, arguments: &str) -> Result<()> {
-        self.game = None;
-        self.game = Some(position::parse(arguments, self.settings.chess960)?);
-        Ok(())
+    fn introduce(&mut self) {
+        let name = concat!("id name diarch ", env!("CARGO_PKG_VERSION"));
+        self.sink
+            .send(format!("{name}\nid author the diarch developers\n{}\nuciok", options::declarations()));
+        // The system commits memory on first use, which is not to happen on the clock.
+        self.engine.clear();
     }
 
     fn position(&self) -> Result<Position> {
-        let Some(game) = &self.game else { bail!("there is no position: the last one was not valid") };
-        Ok(*game.position())
+        ensure!(!self.game_is_stale, "there is no position: the last one was not valid");
+        Ok(*self.game.position())
     }
 
-    fn show_position(&self) -> Result<()> {
-        let position = self.position()?;
-        send(format!("{}\n\nFen: {}\nKey: {:016X}", position.diagram(), position.fen(), position.key()));
-        Ok(())
-    }
-
-    fn show_evaluation(&mut self) -> Result<()> {
-        let position = self.position()?;
-        let pawns = f64::from(self.engine.evaluate(&position).hundredths(Position::UNIT)) / 100.0;
-        let mover = Position::COLOURS[position.side_to_move().index()];
-        let caveat = if position.in_check() { ", unreliable in check" } else { "" };
-        send(format!("info string evaluation {pawns:+.2} for {mover}, to move{caveat}"));
-        Ok(())
+    /// For a command whose client waits for the usual answer, whatever has gone wrong.
+    fn position_or_inform(&self) -> Option<Position> {
+        self.position().inspect_err(|error| self.inform(error.to_string())).ok()
     }
 
     fn go(&mut self, arguments: &str) -> Option<Task<Self>> {
-        let position = self.position().inspect_err(|error| complain(error.to_string())).ok();
-        let (mut limits, ponder) = match go::parse(arguments, position.as_ref(), &mut |cause| complain(cause))
-        {
-            Go::Search { limits, ponder } => (limits, ponder),
-            Go::Perft(depth) => {
-                position.zip(depth).inspect(|(position, depth)| perft(position, *depth));
-                return None;
+        let position = self.position_or_inform();
+        match go::parse(arguments, position.as_ref(), &mut |cause| self.inform(cause)) {
+            Go::Search { mut limits, ponder } => {
+                let signals = if ponder { Signals::ponder() } else { Signals::start() };
+                (limits.lines, limits.overhead) = (self.settings.multi_pv, self.settings.overhead);
+                Some(Task::new(signals, limits.infinite, move |uci: &mut Self, signals| {
+                    uci.search(&limits, signals)
+                }))
             }
-        };
-        let signals = Arc::new(if ponder { Signals::ponder() } else { Signals::start() });
-        (limits.lines, limits.overhead) = (self.settings.lines, self.settings.overhead);
-        let (endless, seen_by_search) = (limits.infinite, signals.clone());
-        Some(Task { signals, endless, work: Box::new(move |uci| uci.search(&limits, &seen_by_search)) })
+            Go::Perft(depth) => self.perft(position.zip(depth)),
+        }
     }
 
     /// Searches, and gives the `bestmove` line.
     fn search(&mut self, limits: &Limits<Move>, signals: &Signals) -> String {
-        let Some(game) = &self.game else {
+        if self.game_is_stale {
             signals.hold_answer(limits.infinite);
             return info::NO_MOVE.to_owned();
-        };
-        let shows_outlook = self.settings.shows_outlook;
-        let observer = |progress: Progress<Move>| send(info::progress(game, progress, shows_outlook));
-        let outcome = if let Some(mv) = self.lore.book_move(game.position(), limits) {
+        }
+        let book_move = self.book_move(limits);
+        let (game, sink, shows_wdl) = (&self.game, &self.sink, self.settings.shows_wdl);
+        let observer = |progress: Progress<Move>| sink.send(info::progress(game, progress, shows_wdl));
+        let outcome = if let Some(mv) = book_move {
             let limits = Limits { root_moves: Some(vec![mv]), depth: Some(BOOK_DEPTH), ..limits.clone() };
             self.engine.search(game, &limits, signals, Some(&observer))
         } else if let Some(moves) = limits.win_in {
@@ -166,12 +177,4 @@ impl Uci {
         };
         info::answer(game, &outcome)
     }
-}
-
-fn perft(position: &Position, depth: u32) {
-    let Ok(simd) = Simd::chosen() else { return };
-    let counts = diarch_search::perft_by_move(simd, position, depth, 0);
-    let lines: String =
-        counts.iter().map(|&(mv, count)| format!("{}: {count}\n", position.protocol_move(mv))).collect();
-    send(format!("{lines}\nNodes searched: {}\n", counts.iter().map(|&(_, count)| count).sum::<u64>()));
 }

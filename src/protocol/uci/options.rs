@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use diarch_chess::{Position, Tablebases};
 use diarch_search::{Engine, Game, Level, MAX_HASH_MB, MAX_THREADS, Playthrough, Rules, Tunable, Tuning};
 
-use super::strength::{DEFAULT_RATING, RATINGS, Strength};
+use super::strength::{DEFAULT_RATING, RATINGS, Strength, TOP_RATING};
 use super::{Uci, split_command};
 use crate::train::{is_teacher, load_teacher};
 
@@ -19,10 +19,10 @@ const EMPTY: &str = "<empty>";
 
 /// The options that the engine itself does not hold.
 pub struct Settings {
-    pub lines: usize,
+    pub multi_pv: usize,
     pub overhead: Duration,
     pub chess960: bool,
-    pub shows_outlook: bool,
+    pub shows_wdl: bool,
     pub strength: Strength,
     /// Empty for the shipped network.
     network_path: String,
@@ -32,10 +32,10 @@ impl Default for Settings {
     fn default() -> Self {
         let overhead = Duration::from_millis(DEFAULT_OVERHEAD_MS);
         Self {
-            lines: 1,
+            multi_pv: 1,
             overhead,
             chess960: false,
-            shows_outlook: false,
+            shows_wdl: false,
             strength: Strength::default(),
             network_path: String::new(),
         }
@@ -73,7 +73,7 @@ const OPTIONS: [(&str, Control); 16] = [
         },
     ),
     ("Clear Hash", Control::Button(|uci| uci.engine.clear())),
-    ("MultiPV", Control::Spin { default: 1, range: 1..=512, set: Uci::set_lines }),
+    ("MultiPV", Control::Spin { default: 1, range: 1..=512, set: Uci::set_multi_pv }),
     (
         "Move Overhead",
         Control::Spin { default: DEFAULT_OVERHEAD_MS as usize, range: 0..=5000, set: Uci::set_overhead },
@@ -91,9 +91,9 @@ const OPTIONS: [(&str, Control); 16] = [
             set: Uci::set_probe_limit,
         },
     ),
-    ("OwnBook", Control::Check(|uci, on| uci.lore.uses_book = on)),
+    ("OwnBook", Control::Check(|uci, on| uci.book.is_on = on)),
     ("BookFile", Control::Text(Uci::set_book)),
-    ("UCI_ShowWDL", Control::Check(|uci, on| uci.settings.shows_outlook = on)),
+    ("UCI_ShowWDL", Control::Check(|uci, on| uci.settings.shows_wdl = on)),
     (
         "Skill Level",
         Control::Spin { default: Level::FULL.number(), range: 0..=Level::FULL.number(), set: Uci::set_skill },
@@ -101,11 +101,7 @@ const OPTIONS: [(&str, Control); 16] = [
     ("UCI_LimitStrength", Control::Check(|uci, on| uci.settings.strength.is_limited = on)),
     (
         "UCI_Elo",
-        Control::Spin {
-            default: DEFAULT_RATING,
-            range: RATINGS[0]..=RATINGS[RATINGS.len() - 1],
-            set: Uci::set_rating,
-        },
+        Control::Spin { default: DEFAULT_RATING, range: RATINGS[0]..=TOP_RATING, set: Uci::set_rating },
     ),
 ];
 
@@ -177,8 +173,8 @@ impl Uci {
         Ok(())
     }
 
-    fn set_lines(&mut self, lines: usize) -> Result<()> {
-        self.settings.lines = lines;
+    fn set_multi_pv(&mut self, lines: usize) -> Result<()> {
+        self.settings.multi_pv = lines;
         Ok(())
     }
 
@@ -200,8 +196,8 @@ impl Uci {
     /// It applies from the next `position`, and to the start position that stands before the first.
     fn set_chess960(&mut self, chess960: bool) {
         self.settings.chess960 = chess960;
-        if self.game.as_ref().is_some_and(|game| game.position().with_chess960(false) == Position::start()) {
-            self.game = Some(Playthrough::new(Position::start().with_chess960(chess960)));
+        if self.game.position().with_chess960(false) == Position::start() {
+            self.game = Playthrough::new(Position::start().with_chess960(chess960));
         }
     }
 

@@ -7,6 +7,8 @@ pub const RATINGS: [usize; Level::FULL.number()] = [
     400, 550, 700, 870, 1040, 1170, 1320, 1490, 1700, 1840, 1970, 2060, 2140, 2240, 2330, 2430, 2520, 2610,
     2700, 2800,
 ];
+/// The top of Stockfish's range, which wrappers pass on unchecked. Here it is full strength.
+pub const TOP_RATING: usize = 3190;
 pub const DEFAULT_RATING: usize = 1500;
 
 pub struct Strength {
@@ -28,8 +30,8 @@ impl Strength {
             return self.skill;
         }
         let below = RATINGS.iter().rposition(|&rating| rating <= self.rating).unwrap_or(0);
-        let goes_up =
-            RATINGS.get(below + 1).is_some_and(|&above| fastrand::usize(RATINGS[below]..above) < self.rating);
+        let above = RATINGS.get(below + 1).copied().unwrap_or(TOP_RATING);
+        let goes_up = fastrand::usize(RATINGS[below]..above) < self.rating;
         Level::new(below + usize::from(goes_up))
     }
 }
@@ -47,5 +49,6 @@ mod tests {
         assert_eq!(levels(RATINGS[5]), [5].into());
         assert_eq!(levels(RATINGS[5].midpoint(RATINGS[6])), [5, 6].into());
         assert_eq!(levels(RATINGS[19]), [19].into());
+        assert_eq!(levels(TOP_RATING), [20].into());
     }
 }

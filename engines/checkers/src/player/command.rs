@@ -4,12 +4,10 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use diarch_search::{
-    Engine, Level, MAX_HASH_MB, MAX_THREADS, Notation, NotationError, Playthrough, Tunable, Tuning,
-};
+use diarch_search::{Engine, Level, MAX_HASH_MB, MAX_THREADS, Notation, Tunable, Tuning};
 
 use super::settings::Settings;
-use super::{Player, lock};
+use super::{History, Player, lock};
 use crate::endgame::{Databases, Skipped, default_folder};
 use crate::position::Position;
 
@@ -41,22 +39,6 @@ pub fn first_word(text: &str) -> (String, &str) {
     let text = text.trim();
     let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
     (word.to_lowercase(), rest.trim_start())
-}
-
-/// The game that `moves` make from `start`. They may have move numbers and commas between them.
-pub fn replay(start: Position, moves: &str) -> Result<Playthrough<Position>, NotationError> {
-    let mut game = Playthrough::new(start);
-    let moves = moves.replace(" - ", "-").replace(" x ", "x").replace(',', " ");
-    let is_number = |text: &str| text.chars().all(|c| c.is_ascii_digit() || c == '.');
-    let unnumbered = moves.split_whitespace().map(|word| match word.rsplit_once('.') {
-        Some((number, mv)) if is_number(number) => mv,
-        _ => word,
-    });
-    for (ply, text) in (1..).zip(unnumbered.filter(|text| !text.is_empty())) {
-        let mv = game.position().parse_move(text);
-        game.play(mv.map_err(|cause| NotationError(format!("move {ply}: {}", cause.for_player())))?);
-    }
-    Ok(game)
 }
 
 impl Player {
@@ -107,8 +89,8 @@ impl Player {
             "evalfile" => self.load_network(value)?,
             "gamehist" => {
                 let (fen, moves) = first_word(value);
-                let game = Position::from_fen(&fen).and_then(|start| replay(start, moves));
-                *lock(&self.history) = Some(game.map_err(invalid)?);
+                let game = History::parse(Position::from_fen(&fen).map_err(invalid)?, moves);
+                *lock(&self.history) = Some(game.map_err(invalid)?.playthrough());
             }
             "gametype" if value.parse() == Ok(GAME_TYPE) => {}
             "gametype" => {

@@ -1,6 +1,7 @@
 //! The engine as CheckerBoard sees it. The plug-in and the text protocol are two ways to reach it.
 
 mod command;
+mod history;
 mod settings;
 
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
@@ -11,7 +12,8 @@ use diarch_search::{
     Score, Signals, Verdict,
 };
 
-pub use self::command::{CommandError, first_word, replay};
+pub use self::command::{CommandError, first_word};
+pub use self::history::History;
 use self::settings::Settings;
 use crate::moves::Move;
 use crate::position::Position;

@@ -4,12 +4,12 @@
 use anyhow::Result;
 use diarch_search::{Effort, Engine, Game, Limits, Notation, Playthrough, Signals};
 
-pub trait Yardstick: Game + Notation {
+pub trait Benchmark: Game + Notation {
     const DEPTH: u32;
     const POSITIONS: &'static str;
 }
 
-impl Yardstick for diarch_chess::Position {
+impl Benchmark for diarch_chess::Position {
     const DEPTH: u32 = 14;
     const POSITIONS: &'static str = "\
         rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1
@@ -30,7 +30,7 @@ impl Yardstick for diarch_chess::Position {
         rk2nq1r/pppb2pp/4pb2/3p1pB1/3P4/5N2/PPP1PPPP/RK1BN1QR b HAha - 5 9";
 }
 
-impl Yardstick for diarch_checkers::Position {
+impl Benchmark for diarch_checkers::Position {
     const DEPTH: u32 = 17;
     const POSITIONS: &'static str = "\
         B:W21-32:B1-12
@@ -44,8 +44,8 @@ impl Yardstick for diarch_checkers::Position {
         W:WK14,K18,K23:BK1,K28";
 }
 
-/// Searches each position from a clean slate, with no endgame tables, and tells `say` each line of the report.
-pub fn run<G: Yardstick>(mut say: impl FnMut(String)) -> Result<()> {
+/// Searches each position from a clean slate, with no endgame tables, and tells `say` a line about it.
+pub fn run<G: Benchmark>(mut say: impl FnMut(String)) -> Result<Effort> {
     let mut engine = Engine::<G>::new()?;
     let limits = Limits { depth: Some(G::DEPTH), ..Limits::default() };
     let mut total = Effort::default();
@@ -57,6 +57,10 @@ pub fn run<G: Yardstick>(mut say: impl FnMut(String)) -> Result<()> {
         total.nodes += effort.nodes;
         total.elapsed += effort.elapsed;
     }
-    say(format!("{} nodes {} nps", total.nodes, total.nodes_per_second()));
-    Ok(())
+    Ok(total)
+}
+
+/// The last line of a report, in the form that OpenBench reads.
+pub fn summary(total: Effort) -> String {
+    format!("{} nodes {} nps", total.nodes, total.nodes_per_second())
 }

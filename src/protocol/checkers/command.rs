@@ -1,28 +1,70 @@
-//! Reading the arguments of `position` and `getmove`.
+//! The lines of the text protocol, as diarch and the host of a CheckerBoard library both read them.
 
 use std::time::Duration;
 
-use diarch_checkers::player::{first_word, replay};
+use diarch_checkers::player::{History, first_word};
 use diarch_checkers::{Move, Position};
-use diarch_search::{Clock, Limits, Notation, Playthrough, Rules};
+use diarch_search::{Clock, Limits, Notation, Rules};
+
+use crate::protocol::Request;
 
 /// For a `getmove` that names no limit.
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 
+#[derive(Debug)]
+pub enum Command {
+    NewGame,
+    Position(History),
+    GetMove(Limits<Move>),
+    Help,
+    Moves,
+    IsLegal(String),
+    Result,
+    Board,
+    /// Any other line, which is for CheckerBoard's `enginecommand`.
+    Engine(String),
+    /// A line that is wrong, for this reason.
+    Invalid(String),
+}
+
+pub fn parse(line: &str) -> Request<Command> {
+    let (verb, rest) = first_word(line);
+    Request::Other(match verb.as_str() {
+        "ping" => return Request::Ping("pong"),
+        "playnow" => return Request::Stop,
+        "quit" => return Request::Quit,
+        "getmove" => {
+            return Request::Search(parse_limits(rest).map_or_else(Command::Invalid, Command::GetMove));
+        }
+        "position" => parse_history(rest).map_or_else(Command::Invalid, Command::Position),
+        "newgame" | "moves" | "result" | "board" if !rest.is_empty() => {
+            Command::Invalid(format!("{verb} takes no arguments"))
+        }
+        "newgame" => Command::NewGame,
+        "moves" => Command::Moves,
+        "result" => Command::Result,
+        "board" => Command::Board,
+        "help" => Command::Help,
+        "islegal" if rest.is_empty() => Command::Invalid("islegal needs a move, such as 11-15".into()),
+        "islegal" => Command::IsLegal(rest.to_owned()),
+        _ => Command::Engine(line.to_owned()),
+    })
+}
+
 /// `start [moves M…]` or `fen FEN [moves M…]`.
-pub fn parse_game(text: &str) -> Result<Playthrough<Position>, String> {
+fn parse_history(text: &str) -> Result<History, String> {
     let text = text.to_lowercase();
     let (set_up, moves) = text.split_once("moves").unwrap_or((&text, ""));
     let (kind, fen) = first_word(set_up);
     let start = match (kind.as_str(), fen) {
-        ("start" | "startpos", "") => Ok(Position::start()),
-        ("fen", fen) => Position::from_fen(fen),
+        ("start" | "startpos", "") => Position::start(),
+        ("fen", fen) => Position::from_fen(fen).map_err(|error| error.to_string())?,
         _ => return Err("expected position start [moves M...] or position fen FEN [moves M...]".into()),
     };
-    start.and_then(|start| replay(start, moves)).map_err(|error| error.to_string())
+    History::parse(start, moves).map_err(|error| error.to_string())
 }
 
-pub fn parse_limits(text: &str) -> Result<Limits<Move>, String> {
+fn parse_limits(text: &str) -> Result<Limits<Move>, String> {
     let text = text.to_lowercase();
     let mut words = text.split_whitespace();
     let mut limits = Limits::default();

@@ -8,7 +8,7 @@ use diarch_search::{Engine, Game, Limits, Notation, Playthrough, Rules, Signals}
 use fastrand::Rng;
 
 use crate::arena::book_positions;
-use crate::protocol::send;
+use crate::protocol::Sink;
 use crate::train::Curriculum;
 
 /// The random plies after the start position, and after an opening from a book. Half get one more.
@@ -20,7 +20,7 @@ const PAWNS: i32 = 2;
 /// After this many tries any opening will do, so that a book of won positions stalls nothing.
 const TRIES: usize = 50;
 
-pub fn genfens(arguments: &str) -> Result<()> {
+pub fn genfens(arguments: &str, sink: &Sink) -> Result<()> {
     let number =
         |word: &str| word.parse::<u64>().with_context(|| format!("genfens: '{word}' is not a number"));
     let words: Vec<_> = arguments.split_whitespace().collect();
@@ -46,7 +46,7 @@ pub fn genfens(arguments: &str) -> Result<()> {
     for _ in 0..count {
         let start = starts[random.usize(..starts.len())];
         let tries = (0..TRIES).map(|_| start.after_random_moves(plies + random.usize(..2), &mut random));
-        send(format!("info string genfens {}", { tries }.find(&mut is_level).unwrap_or(start).fen()));
+        sink.send(format!("info string genfens {}", { tries }.find(&mut is_level).unwrap_or(start).fen()));
     }
     Ok(())
 }
