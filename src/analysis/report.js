@@ -1,3 +1,12 @@
+/**
+ * A game, as report.rs writes it.
+ * @typedef {object} Review
+ * @property {Replay} replay
+ * @property {number[]} chances White's, before the first ply and after each.
+ * @property {(keyof typeof MARK_COLOURS | null)[]} marks
+ * @property {{ accuracy: number | null, marks: number[] }[]} players
+ */
+
 const MARK_COLOURS = { "?!": "#2f7ed8", "?": "#e07b00", "??": "#c9413f" };
 const [WIDTH, HEIGHT] = [530, 130];
 const cursor = svg("line", { y1: 0, y2: HEIGHT, stroke: "var(--accent)", "stroke-width": 2 });
@@ -5,6 +14,7 @@ let step = 0;
 
 const load = gameViewer(element("viewer"), ply => fill(cursor, { x1: ply * step, x2: ply * step }, []));
 
+/** @param {Review} review */
 function graph({ replay, chances, marks }) {
   step = WIDTH / Math.max(1, chances.length - 1);
   const points = chances.map((chance, ply) => [ply * step, HEIGHT * (1 - chance)]);
@@ -23,6 +33,7 @@ function graph({ replay, chances, marks }) {
   return picture;
 }
 
+/** @type {(index: number, ply?: number) => void} */
 function showGame(index, ply) {
   const game = games[index];
   element("graph").replaceChildren(graph(game));

@@ -1,3 +1,17 @@
+/**
+ * A game, as `Replay` in mod.rs writes it.
+ * @typedef {object} Replay
+ * @property {"chess" | "checkers"} kind
+ * @property {[string, string]} players
+ * @property {string} result
+ * @property {string} start
+ * @property {string} comment
+ * @property {[label: string, comment: string, changes: string][]} plies
+ */
+
+/** @typedef {(letter: string, x: number, y: number) => SVGElement[]} DrawPiece */
+
+/** @type {DrawPiece} */
 function chessPiece(letter, x, y) {
   const isWhite = letter < "a";
   // The variation selector keeps the pawn from being drawn as an emoji.
@@ -8,6 +22,7 @@ function chessPiece(letter, x, y) {
   }, [glyph])];
 }
 
+/** @type {DrawPiece} */
 function checkersPiece(letter, x, y) {
   const isWhite = letter.toLowerCase() === "w";
   const disc = svg("circle", { cx: x + 26, cy: y + 27, r: 18, fill: isWhite ? "#fafafa" : "#222", stroke: "#111" });
@@ -15,6 +30,7 @@ function checkersPiece(letter, x, y) {
   return letter < "a" ? [disc, crown] : [disc];
 }
 
+/** @type {(kind: Replay["kind"], cells: string[], changed: Set<number>, isFlipped: boolean) => SVGElement[]} */
 function drawBoard(kind, cells, changed, isFlipped) {
   return cells.flatMap((cell, index) => {
     const [row, column] = [index >> 3, index & 7];
@@ -30,14 +46,22 @@ function drawBoard(kind, cells, changed, isFlipped) {
   });
 }
 
-// Puts a board with its moves into `container`. Returns the function that loads a game into it.
+/**
+ * Puts a board with its moves into `container`. Returns the function that loads a game into it.
+ * @param {HTMLElement} container
+ * @param {(ply: number) => void} onStep
+ * @returns {(game: Replay, ply?: number) => void}
+ */
 function gameViewer(container, onStep = () => {}) {
-  let game, ply = 0, isFlipped = false;
+  /** @type {Replay} */
+  let game;
+  let ply = 0, isFlipped = false;
   const board = svg("svg", { viewBox: "0 0 400 400", role: "img", "aria-label": "Board" });
   const [top, bottom] = [0, 1].map(() => html("div", { class: "player" }));
   const moves = html("div", { class: "moves" });
   const comment = html("p", { class: "comment" });
 
+  /** @param {number} target */
   function show(target) {
     ply = Math.max(0, Math.min(target, game.plies.length));
     const cells = [...game.start], changed = new Set();
@@ -54,10 +78,11 @@ function gameViewer(container, onStep = () => {}) {
     [bottom.textContent, top.textContent] = [game.players[nearSide], game.players[1 - nearSide]];
     comment.textContent = ply ? game.plies[ply - 1][1] : game.comment;
     [...moves.children].forEach((move, index) => move.classList.toggle("current", index === ply - 1));
-    moves.scrollTop = (moves.children[ply - 1]?.offsetTop ?? 0) - moves.clientHeight / 2;
+    moves.scrollTop = (moves.querySelectorAll("span")[ply - 1]?.offsetTop ?? 0) - moves.clientHeight / 2;
     onStep(ply);
   }
 
+  /** @type {[label: string, key: string, action: () => void][]} */
   const actions = [
     ["|<", "Home", () => show(0)],
     ["<", "ArrowLeft", () => show(ply - 1)],
@@ -87,10 +112,15 @@ function gameViewer(container, onStep = () => {}) {
   };
 }
 
-// Fills the element `list`. The address may end in #GAME or #GAME.PLY.
+/**
+ * Fills the element `list`. The address may end in #GAME or #GAME.PLY.
+ * @param {Replay[]} games
+ * @param {(index: number, ply?: number) => void} onChoice
+ */
 function gameList(games, onChoice) {
-  const list = fill(element("list"), {}, games.map(({ players, result }, index) =>
+  const list = fill(/** @type {HTMLSelectElement} */ (element("list")), {}, games.map(({ players, result }, index) =>
     html("option", {}, [`${index + 1}. ${result.replace("1/2-1/2", "½-½")} ${players.join(" – ")}`])));
+  /** @type {(index: number, ply?: number) => void} */
   const choose = (index, ply) => {
     list.selectedIndex = Math.max(0, Math.min(index, games.length - 1));
     onChoice(list.selectedIndex, ply);
@@ -98,7 +128,7 @@ function gameList(games, onChoice) {
   list.onchange = () => choose(list.selectedIndex);
   document.addEventListener("keydown", event => {
     const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-    if (!step || !event.target.closest(".games")) return;
+    if (!step || !(event.target instanceof Element && event.target.closest(".games"))) return;
     event.preventDefault();
     choose(list.selectedIndex + step);
   });

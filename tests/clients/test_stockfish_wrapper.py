@@ -16,7 +16,7 @@ WHITE_IS_A_QUEEN_UP = "rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b KQkq - 0 1"
 def engine():
     # The wrapper waits for ever for a line that does not come.
     faulthandler.dump_traceback_later(120, exit=True)
-    engine = Stockfish(DIARCH, depth=6, num_nodes=5000)
+    engine = Stockfish(DIARCH, depth=10, num_nodes=50_000)
     yield engine
     engine.send_quit_command()
     faulthandler.cancel_dump_traceback_later()
@@ -58,7 +58,7 @@ def test_finds_moves_under_every_limit(engine):
     assert "score mate 2" in engine.raw_stockfish_output(engine.get_best_move)[-2]
     assert engine.get_evaluation() == {"type": "mate", "value": 2}
     assert engine.get_wdl_stats() == [1000, 0, 0]
-    for nodes in 0, 5000:
+    for nodes in 0, 50_000:
         top = engine.get_top_moves(3, verbose=True, num_nodes=nodes)
         assert [line["MultiPVNumber"] for line in top] == [1, 2, 3]
         assert (top[0]["Move"], top[0]["Mate"]) == ("d5g8", 2)
@@ -80,15 +80,14 @@ def test_settings_reach_the_engine(engine):
         engine.get_best_move()
         return int(engine.raw_stockfish_output(engine.get_best_move)[-2].split()[2])
 
-    engine.set_depth(9)
     engine.update_engine_parameters({"Threads": 2, "Hash": 32, "Move Overhead": 30})
     for weaken in lambda: engine.set_skill_level(1), lambda: engine.set_elo_rating(1350):
         weaken()
-        assert depth_reached() < 9
+        assert depth_reached() < 10
         engine.resume_full_strength()
-        assert depth_reached() >= 9
+        assert depth_reached() == 10
     engine.set_elo_rating(3190)
-    assert depth_reached() >= 9
+    assert depth_reached() == 10
     engine.reset_engine_parameters()
     engine.update_engine_parameters({"UCI_Chess960": True})
     engine.set_fen_position(KIWIPETE)

@@ -1,0 +1,2 @@
+// What report.html defines for its scripts.
+declare const games: Review[];
