@@ -5,9 +5,8 @@
 // The fuzzer needs the parsers alone, and builds much sooner without the rest.
 #![cfg_attr(fuzzing, allow(unused))]
 
-mod adviser;
-mod analysis;
 mod arena;
+mod batch;
 mod bench;
 mod cli;
 mod client;
@@ -15,10 +14,8 @@ mod files;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod genfens;
-mod in_order;
 mod page;
 mod protocol;
-mod puzzle;
 mod stdio;
 mod stdout;
 mod tables;

@@ -1,26 +1,28 @@
 //! `diarch analyse`
 
+use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
+use diarch_core::analysis::Analysable;
+use diarch_core::puzzle::Format;
+use diarch_core::review::{Mark, Review, error_json};
 use diarch_search::Side;
-use indicatif::ProgressBar;
 
-use super::advice::Advice;
+use super::batch_flags::{BatchFlags, peek, printer, puzzle_file};
 use super::game_files::{Skipped, games_in};
-use super::output::{OutputFile, check_apart, notify, print};
 use super::progress;
-use crate::adviser::{Advised, Adviser, Opinion, Panels, Situation, Terms};
-use crate::analysis::{Mark, Report, Review};
-use crate::client::Launch;
-use crate::in_order::in_order;
-use crate::puzzle::Format;
-use crate::record::{Checkers, Chess, Kind, ParseError, RawGame, Spelling};
+use crate::batch::{AnyReviewed, Reviewed, Reviewer, one_at_a_time};
+use crate::files::{Replacement, check_apart, check_readable};
+use crate::page::ReviewPage;
+use crate::record::{Kind, ParseError, RawGame, Spelling};
+use crate::stdout::notify;
 
 const USUAL_TIME: Duration = Duration::from_millis(250);
+const PLAYERS_LISTED: usize = 50;
 
 #[derive(Args)]
 #[command(after_help = "With no limit, each position gets a quarter of a second.")]
@@ -29,17 +31,20 @@ pub struct Options {
     #[arg(value_name = "FILE", required_unless_present = "engine")]
     files: Vec<PathBuf>,
     /// The game of records that have no moves to tell it by [default: by the file's extension]
-    #[arg(long, value_name = "G", value_parser = crate::cli::game_names())]
+    #[arg(long, value_name = "G", value_parser = super::game_names())]
     game: Option<Kind>,
     #[command(flatten)]
-    advice: Advice,
+    flags: BatchFlags,
     /// Write the games here instead of to standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Write the missed wins as puzzles for `solve`: .epd, .pgn or .pdn
+    /// Print one JSON object for each game, in place of the games
+    #[arg(long)]
+    json: bool,
+    /// Write the mistakes that have one clear answer as puzzles for `solve`: .epd, .pgn or .pdn
     #[arg(long, value_name = "FILE")]
     puzzles: Option<PathBuf>,
-    /// Only this player's missed wins
+    /// Make puzzles only of this player's mistakes
     #[arg(long, value_name = "NAME", requires = "puzzles")]
     player: Option<String>,
     /// Write a page with each game on a board, and a graph of its score
@@ -47,140 +52,131 @@ pub struct Options {
     report: Option<PathBuf>,
 }
 
-/// A reviewed game, in a form that no longer depends on which game it is.
-struct Reviewed {
-    record: String,
-    summary: String,
-    has_player: bool,
-    puzzles: Vec<String>,
-    report_entry: Option<String>,
-}
-
-struct Assignment<'a> {
-    options: &'a Options,
-    terms: Terms,
-    engines: Vec<Launch>,
-    puzzle_format: Option<Format>,
-    bar: ProgressBar,
-}
-
 impl Options {
     pub fn run(&self) -> Result<ExitCode> {
-        let files =
-            [self.files.clone(), self.advice.stray_inputs().iter().map(PathBuf::from).collect()].concat();
+        let strays = self.flags.stray_inputs().iter().map(PathBuf::from);
+        let files: Vec<_> = self.files.iter().cloned().chain(strays).collect();
         ensure!(!files.is_empty(), "there is nothing to analyse: give a file");
-        let outputs = [&self.out, &self.puzzles, &self.report];
-        check_apart(&files, outputs.into_iter().flatten())?;
-        let mut games = games(&files, self.game)?;
-        let head: Vec<_> = games.by_ref().take(2).collect();
-        let assignment = self.assignment(&files, head.len() == 1)?;
-        let [out, puzzles, page] = outputs.map(|path| path.as_deref().map(OutputFile::create).transpose());
-        let (mut out, mut puzzles, page) = (out?, puzzles?, page?);
+        check_apart(&files, [&self.out, &self.puzzles, &self.report].into_iter().flatten())?;
+        files.iter().try_for_each(|file| check_readable(file))?;
+        let mut batch = self.flags.batch(USUAL_TIME)?;
+        ensure!(batch.engines.len() == 1, "--engine: games are analysed by one engine");
+        let mut output = Output::new(self)?;
 
-        let (mut skipped, mut report, mut puzzle_count, mut has_player) =
-            (Skipped::default(), Report::default(), 0, false);
-        let (pool, bar) = (self.advice.threads.pool()?, &assignment.bar);
-        let work = |panels: &mut _, game: Result<_, ParseError>| assignment.review(panels, game?);
-        let done = in_order(&pool, head.into_iter().chain(games), work, |reviewed| {
-            let reviewed = match reviewed {
-                Ok(reviewed) => reviewed?,
-                Err(flaw) => {
-                    bar.suspend(|| skipped.complain(&flaw));
-                    return Ok(());
-                }
-            };
-            bar.suspend(|| {
-                notify(&reviewed.summary);
-                out.as_mut().map_or_else(|| print(&reviewed.record), |out| out.write(&reviewed.record))
-            })?;
-            (puzzle_count, has_player) =
-                (puzzle_count + reviewed.puzzles.len(), has_player || reviewed.has_player);
-            reviewed.report_entry.into_iter().for_each(|entry| report.add(entry));
-            puzzles.iter_mut().try_for_each(|file| file.write(&reviewed.puzzles.concat()))
-        });
-        bar.finish_and_clear();
-        done?;
-        page.into_iter().try_for_each(|mut page| page.write(&report.page()))?;
-        match (&self.player, &self.puzzles) {
-            (Some(name), _) if !has_player => bail!("no game has a player named '{name}'"),
-            (_, Some(path)) => notify(&format!("Missed wins written to {}: {puzzle_count}", path.display())),
-            _ => {}
-        }
-        Ok(skipped.conclude(ExitCode::SUCCESS))
-    }
-
-    fn assignment(&self, files: &[PathBuf], is_single: bool) -> Result<Assignment<'_>> {
-        let (mut terms, engines) = (self.advice.terms(USUAL_TIME), self.advice.engines()?);
-        ensure!(engines.len() == 1, "--engine: games are analysed by one engine");
+        let (games, is_single) = peek(games(files.clone(), self.game), self.json, &files);
         // Several threads never search alike twice, and a node limit has to.
-        if is_single && terms.nodes.is_none() {
-            terms.threads = self.advice.threads.count();
+        if is_single && batch.limits.nodes.is_none() {
+            batch.resources.threads = self.flags.threads.count();
         }
-        let (counted, kind) = (files.to_vec(), self.game);
-        let bar = progress::counting(files, move || {
-            games(&counted, kind).into_iter().flatten().flatten().map(|game| game.move_count()).sum()
-        });
-        let puzzle_format = self.puzzles.as_deref().map(Format::of).transpose()?;
-        Ok(Assignment { options: self, terms, engines, puzzle_format, bar })
+        let counted = self::games(files.clone(), self.game);
+        let bar = progress::counting(&files, || counted.flatten().map(|game| game.move_count() + 1).sum());
+        let (makes_puzzles, player) = (self.puzzles.is_some(), self.player.as_deref());
+        let reviewer = Reviewer { batch, makes_puzzles, player, progress: &|| bar.inc(1) };
+        let done = reviewer.run(&self.flags.threads.pool()?, games, |game| bar.suspend(|| output.take(game)));
+        bar.finish_and_clear();
+        done.and_then(|()| output.finish())
     }
 }
 
 fn games(
-    files: &[PathBuf],
+    files: Vec<PathBuf>,
     kind: Option<Kind>,
-) -> Result<impl Iterator<Item = Result<RawGame, ParseError>> + use<>> {
-    let opened = files.iter().map(|file| crate::files::open_text(file)).collect::<Result<Vec<_>>>()?;
-    Ok(opened.into_iter().flat_map(move |lines| games_in(lines, kind)))
+) -> impl Iterator<Item = Result<RawGame, ParseError>> + Send {
+    one_at_a_time(files, move |lines| games_in(lines, kind))
 }
 
-impl Assignment<'_> {
-    /// A flaw costs only its game. The inner error is an engine that cannot be started.
-    fn review(&self, panels: &mut Panels, game: RawGame) -> Result<Result<Reviewed>, ParseError> {
-        match game.kind {
-            Kind::Chess => self.review_in::<Chess>(panels, game),
-            Kind::Checkers => self.review_in::<Checkers>(panels, game),
+/// Where the reviews arrive, in order.
+struct Output<'a> {
+    options: &'a Options,
+    print: fn(&str) -> Result<()>,
+    games: Option<Replacement>,
+    puzzles: Option<(Replacement, Format)>,
+    /// The keys of the positions written as puzzles, so that none comes twice.
+    puzzle_keys: HashSet<u64>,
+    report: Option<(Replacement, ReviewPage)>,
+    /// The first few, to list if `--player` is none of them.
+    players: BTreeSet<String>,
+    has_player: bool,
+    skipped: Skipped,
+}
+
+impl<'a> Output<'a> {
+    fn new(options: &'a Options) -> Result<Self> {
+        let create = |path: &Option<PathBuf>| path.as_deref().map(Replacement::create).transpose();
+        Ok(Self {
+            options,
+            print: printer([&options.out, &options.puzzles, &options.report]),
+            games: create(&options.out)?,
+            puzzles: options.puzzles.as_deref().map(puzzle_file).transpose()?,
+            puzzle_keys: HashSet::new(),
+            report: create(&options.report)?.map(|file| (file, ReviewPage::default())),
+            players: BTreeSet::new(),
+            has_player: false,
+            skipped: Skipped::default(),
+        })
+    }
+
+    fn take(&mut self, game: AnyReviewed) -> Result<()> {
+        match game {
+            AnyReviewed::Chess(game) => self.write(&game),
+            AnyReviewed::Checkers(game) => self.write(&game),
+            AnyReviewed::Skipped(error) => {
+                self.skipped.complain(&error);
+                if self.options.json { (self.print)(&(error_json(&error) + "\n")) } else { Ok(()) }
+            }
         }
     }
 
-    fn review_in<G: Advised>(
-        &self,
-        panels: &mut Panels,
-        game: RawGame,
-    ) -> Result<Result<Reviewed>, ParseError> {
-        let place = game.error("");
-        let record = game.replay::<G>()?;
-        let adviser = match G::panel(panels).adviser(&self.engines, 0, &record.start, &self.terms) {
-            Ok(adviser) => adviser,
-            Err(error) => return Ok(Err(error)),
-        };
-        let review = Review::of(record, &mut Counted { adviser, bar: &self.bar }, &self.terms);
-        let review = review.map_err(|error| ParseError { cause: format!("{error:#}"), ..place })?;
-        let sides = self.options.player.as_deref().map_or(Side::BOTH.to_vec(), |name| review.plays_as(name));
-        let write = |(puzzle, solution)| Some(self.puzzle_format?.write(&puzzle, solution));
-        Ok(Ok(Reviewed {
-            record: review.annotated().write(Spelling::Standard),
-            summary: summary(&review),
-            has_player: !sides.is_empty(),
-            puzzles: review.missed_wins(&sides).filter_map(write).collect(),
-            report_entry: self.options.report.as_ref().map(|_| Report::entry(&review)),
-        }))
+    fn write<G: Analysable>(&mut self, Reviewed { review, has_player, puzzles }: &Reviewed<G>) -> Result<()> {
+        notify(&summary(review));
+        let record = || review.annotated().write(Spelling::Standard);
+        match &mut self.games {
+            Some(file) => file.write(record())?,
+            None if self.options.json => {}
+            None => (self.print)(&record())?,
+        }
+        if self.options.json {
+            (self.print)(&(review.json()? + "\n"))?;
+        }
+        if let Some((file, format)) = &mut self.puzzles {
+            for found in puzzles.iter().filter(|it| self.puzzle_keys.insert(it.puzzle.situation.start.key()))
+            {
+                file.write(format.write_from_game(found))?;
+            }
+        }
+        self.report.iter_mut().for_each(|(_, page)| page.add(review));
+        self.has_player |= has_player;
+        if self.players.len() < PLAYERS_LISTED {
+            self.players.extend(review.players().map(str::to_owned));
+        }
+        Ok(())
+    }
+
+    /// If no game was reviewed, the old files are worth more than empty ones.
+    fn finish(self) -> Result<ExitCode> {
+        let status = self.skipped.conclude(ExitCode::SUCCESS);
+        if self.players.is_empty() {
+            return Ok(status);
+        }
+        self.games.map(Replacement::commit).transpose()?;
+        if let Some((mut file, page)) = self.report {
+            file.write(page.html())?;
+            file.commit()?;
+        }
+        if let Some(name) = self.options.player.as_ref().filter(|_| !self.has_player) {
+            let more = if self.players.len() < PLAYERS_LISTED { "" } else { " and perhaps more" };
+            let names = Vec::from_iter(self.players).join("', '");
+            bail!("no game has a player named '{name}'; the players are '{names}'{more}");
+        }
+        if let Some(((file, _), path)) = self.puzzles.zip(self.options.puzzles.as_ref()) {
+            file.commit()?;
+            notify(&format!("Puzzles written to {}: {}", path.display(), self.puzzle_keys.len()));
+        }
+        Ok(status)
     }
 }
 
-/// An adviser that moves the progress bar.
-struct Counted<'a, G> {
-    adviser: &'a mut dyn Adviser<G>,
-    bar: &'a ProgressBar,
-}
-
-impl<G: Advised> Adviser<G> for Counted<'_, G> {
-    fn advise(&mut self, situation: &Situation<G>, terms: &Terms) -> Result<Opinion<G::Move>> {
-        self.bar.inc(1);
-        self.adviser.advise(situation, terms)
-    }
-}
-
-fn summary<G: Advised>(review: &Review<G>) -> String {
+fn summary<G: Analysable>(review: &Review<G>) -> String {
     let of_side = |side: Side| {
         let accuracy = review.accuracy(side).map_or("-".to_owned(), |accuracy| format!("{accuracy:.1}%"));
         let marks = Mark::ALL.map(|mark| format!("{} {}", review.count(side, mark), mark.symbol()));

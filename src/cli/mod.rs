@@ -1,7 +1,7 @@
 //! The subcommands and what they print.
 
-mod advice;
 mod analyse;
+mod batch_flags;
 mod columns;
 mod endgame;
 mod game_files;

@@ -3,6 +3,7 @@
 //! A library is loaded by a second diarch process, [`library::host`], which speaks the text protocol
 //! for it. So every engine is a child process, and none can take its caller down.
 
+mod analysis;
 mod launch;
 pub mod library;
 mod lifeline;
@@ -16,12 +17,14 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
+pub use diarch_core::analysis::Score;
 
+pub use analysis::Outside;
 pub use launch::{Launch, shell_word, split_words};
 use process::Process;
 pub use process::Transcript;
 use protocol::Heard;
-pub use protocol::{Clocks, Limits, Protocol, Score, Thought};
+pub use protocol::{Clocks, Limits, Protocol, Thought};
 
 /// How many pings a search with no time limit may answer without saying anything else.
 const SILENT_PINGS: u32 = 10;

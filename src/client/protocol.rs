@@ -3,6 +3,7 @@
 use std::str::SplitAsciiWhitespace;
 use std::time::{Duration, Instant};
 
+use diarch_core::analysis::Score;
 use diarch_search::Side;
 
 use super::process::Process;
@@ -35,15 +36,6 @@ impl Limits {
         nodes.is_some_and(|(limit, nodes)| nodes > limit.saturating_mul(2).saturating_add(100_000))
             || depth.is_some_and(|(limit, depth)| depth > limit.saturating_add(1))
     }
-}
-
-/// For the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Score {
-    /// In hundredths of a pawn or a man.
-    Cp(i32),
-    /// In moves. It is a loss unless it is positive.
-    Mate(i32),
 }
 
 /// The latest that an engine has said about its search.

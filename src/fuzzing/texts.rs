@@ -3,13 +3,13 @@
 use std::io::Cursor;
 
 use diarch_checkers::player::first_word;
+use diarch_core::puzzle::Puzzles;
 use diarch_search::Rules;
 
 use crate::client::{Protocol, Thought};
 use crate::protocol::checkers::{Command, replies};
 use crate::protocol::uci::{go, options, position};
 use crate::protocol::{Protocol as _, Request, TextProtocol};
-use crate::puzzle::{Input, Puzzles};
 use crate::record::{Checkers, Chess, Epd, Kind, Lines, Reader, Record, Recordable, Spelling};
 
 /// A position, and a move to try in it.
@@ -82,7 +82,7 @@ fn lines(bytes: &[u8]) -> Option<Lines> {
 pub fn puzzles(bytes: &[u8]) {
     lines(bytes).into_iter().flat_map(|lines| Puzzles::new(lines, None, false)).for_each(drop);
     let text = String::from_utf8_lossy(bytes);
-    Puzzles::open(&Input::Position(text.to_string()), None).into_iter().flatten().for_each(drop);
+    Puzzles::of_position(&text, None).for_each(drop);
     if let Ok(epd) = Epd::<Chess>::parse(&text, false) {
         assert_eq!(
             Epd::<Chess>::parse(&epd.to_string(), false).map(|again| again.position.key()),

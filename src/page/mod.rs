@@ -2,9 +2,12 @@
 //!
 //! All text reaches a page as JSON, and the scripts insert it only as text.
 
+mod review;
+
 use diarch_search::Side;
 use serde::Serialize;
 
+pub use self::review::ReviewPage;
 use crate::record::{Kind, Piece, Record, Recordable};
 
 /// Defines `gameViewer`, which shows a [`Replay`], and `gameList`, which chooses one.

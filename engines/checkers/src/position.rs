@@ -183,6 +183,10 @@ impl Rules for Position {
         self.reversible_plies.into()
     }
 
+    fn with_counter_reset(&self) -> Self {
+        Self { reversible_plies: 0, ..*self }
+    }
+
     #[inline(always)]
     fn loses_without_moves(&self) -> bool {
         true

@@ -322,6 +322,10 @@ impl Rules for Position {
         self.halfmoves
     }
 
+    fn with_counter_reset(&self) -> Self {
+        Self { halfmoves: 0, ..*self }
+    }
+
     #[inline(always)]
     fn loses_without_moves(&self) -> bool {
         self.in_check()

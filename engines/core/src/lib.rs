@@ -3,4 +3,8 @@
 
 #![deny(clippy::exit, clippy::print_stderr, clippy::print_stdout)]
 
+pub mod analysis;
+pub mod ballots;
+pub mod puzzle;
 pub mod record;
+pub mod review;

@@ -74,6 +74,9 @@ pub trait Rules: Copy + Debug + Send + Sync + 'static {
     /// Plies since the last move that restarted the count towards [`Self::REVERSIBLE_LIMIT`].
     fn reversible_plies(&self) -> u32;
 
+    /// The same position with that count at 0.
+    fn with_counter_reset(&self) -> Self;
+
     /// Whether having no move here would be a loss rather than a draw.
     fn loses_without_moves(&self) -> bool;
 

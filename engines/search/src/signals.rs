@@ -51,7 +51,7 @@ impl Signals {
         self.clock_started.get().is_none()
     }
 
-    pub(crate) fn elapsed(&self) -> Duration {
+    pub fn elapsed(&self) -> Duration {
         self.asked.elapsed()
     }
 

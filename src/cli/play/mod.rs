@@ -17,8 +17,8 @@ use self::saving::{SaveFile, Unfinished};
 use self::sitting::{Seat, Sitting};
 use self::table::Table;
 use super::game_of;
-use crate::adviser::Advised;
 use crate::arena::TimeControl;
+use crate::batch::Pooled;
 use crate::record::{Checkers, Chess, Kind};
 
 const USUAL_LEVEL: u8 = 6;
@@ -72,7 +72,7 @@ impl Options {
         }
     }
 
-    fn play<G: Advised>(&self, unfinished: Option<Unfinished>) -> Result<ExitCode> {
+    fn play<G: Pooled>(&self, unfinished: Option<Unfinished>) -> Result<ExitCode> {
         let (sitting, file) = match unfinished {
             Some(unfinished) => {
                 let (record, file) = unfinished.resume::<G>(self.save.as_deref())?;
@@ -91,12 +91,12 @@ impl Options {
         Table::new(sitting, file)?.run()
     }
 
-    fn own_side<G: Advised>(&self) -> Option<Side> {
+    fn own_side<G: Pooled>(&self) -> Option<Side> {
         let colour = self.side.to_possible_value()?;
         Side::BOTH.into_iter().find(|side| G::COLOURS[side.index()] == colour.get_name())
     }
 
-    fn new_sitting<G: Advised>(&self) -> Result<Sitting<G>> {
+    fn new_sitting<G: Pooled>(&self) -> Result<Sitting<G>> {
         let start = self.fen.as_deref().map_or(Ok(G::start()), G::from_fen).context("bad FEN")?;
         let login = || ["USER", "USERNAME"].into_iter().find_map(|name| std::env::var(name).ok());
         let name = self.name.clone().or_else(login).unwrap_or_else(|| "Player".to_owned());

@@ -5,9 +5,10 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result, ensure};
 use diarch_search::{Level, Playthrough, Side};
 
-use crate::adviser::{Advised, Situation};
 use crate::arena::{Clock, Finish, TimeControl, parse_seconds};
+use crate::batch::Pooled;
 use crate::record::{Line, Ply, Record, Tags};
+use diarch_core::analysis::Situation;
 
 const ENGINE_NAME: &str = "diarch level ";
 
@@ -16,14 +17,14 @@ pub enum Seat {
     Engine(Level),
 }
 
-pub struct Sitting<G: Advised> {
+pub struct Sitting<G: Pooled> {
     pub record: Record<G>,
     control: Option<TimeControl>,
     /// What the side to move has used of its turn before the last break.
     pub used: Duration,
 }
 
-impl<G: Advised> Sitting<G> {
+impl<G: Pooled> Sitting<G> {
     pub fn new(start: G, control: Option<TimeControl>) -> Self {
         let mut tags = Tags::default();
         tags.push("Event", "diarch play");

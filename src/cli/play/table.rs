@@ -12,8 +12,8 @@ use super::board::Look;
 use super::keyboard::{Keyboard, Typed};
 use super::saving::SaveFile;
 use super::sitting::Sitting;
-use crate::adviser::Advised;
 use crate::arena::{Finish, TimeControl};
+use crate::batch::Pooled;
 use crate::cli::output::{print, tame};
 use crate::client::shell_word;
 use crate::record::Kind;
@@ -42,7 +42,7 @@ enum Stop {
 
 type Turn = Result<ControlFlow<Stop>>;
 
-pub struct Table<G: Advised> {
+pub struct Table<G: Pooled> {
     sitting: Sitting<G>,
     file: SaveFile,
     engine: Engine<G>,
@@ -52,7 +52,7 @@ pub struct Table<G: Advised> {
     look: Look,
 }
 
-impl<G: Advised> Table<G> {
+impl<G: Pooled> Table<G> {
     pub fn new(sitting: Sitting<G>, file: SaveFile) -> Result<Self> {
         let mut engine = Engine::new()?;
         engine.set_tables(G::tables(&Tables::default()).clone());

@@ -1,10 +1,7 @@
 //! `diarch solve`
 
-mod composer;
-mod json;
-mod summary;
-mod view;
-mod work;
+mod page;
+mod table;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -12,17 +9,16 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
-use indicatif::ProgressBar;
+use diarch_core::analysis::Analysable;
+use diarch_core::puzzle::{Format, Summary, error_json, picture};
 
-use self::summary::Summary;
-use self::work::{Assignment, Solved, Style};
-use super::advice::Advice;
+use super::batch_flags::{BatchFlags, peek, printer, puzzle_file};
 use super::game_files::Skipped;
-use super::output::{OutputFile, check_apart, notify, print};
 use super::{CHECK_FAILED, progress};
-use crate::in_order::in_order;
-use crate::puzzle::{Format, Input, Puzzles};
-use crate::record::{Kind, ParseError};
+use crate::batch::{AnySolved, Input, Method, Solved, Solver};
+use crate::files::{Replacement, check_apart, check_readable, check_writable, replace};
+use crate::record::Kind;
+use crate::stdout::notify;
 
 const USUAL_TIME: Duration = Duration::from_secs(1);
 /// With no other limit, how long to look for a mate, and how long to work on a composition.
@@ -36,13 +32,16 @@ pub struct Options {
     #[arg(value_name = "INPUT", required_unless_present = "engine")]
     inputs: Vec<String>,
     /// [default: the position's game]
-    #[arg(long, value_name = "G", value_parser = crate::cli::game_names())]
+    #[arg(long, value_name = "G", value_parser = super::game_names())]
     game: Option<Kind>,
     /// Look only for a mate, or a win in checkers, in at most N moves
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     mate: Option<u32>,
     #[command(flatten)]
-    advice: Advice,
+    flags: BatchFlags,
+    /// Give the best N moves, each with its score and line; they share the limits
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), conflicts_with_all = ["engine", "prove"])]
+    multipv: Option<u32>,
     /// Prove the shortest mate, and list its keys, threats, tries, duals and defences
     #[arg(long, conflicts_with = "engine")]
     prove: bool,
@@ -60,129 +59,144 @@ pub struct Options {
     out: Option<PathBuf>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Style {
+    Json,
+    /// The board and all that was found.
+    Page,
+    Table,
+}
+
 impl Options {
     pub fn run(&self) -> Result<ExitCode> {
-        let inputs = Input::of_words(&[&self.inputs, self.advice.stray_inputs()].concat());
+        let inputs = Input::of_words(&[&self.inputs, self.flags.stray_inputs()].concat());
         ensure!(!inputs.is_empty(), "there is nothing to solve: give a position or a file");
-        let files = Vec::from_iter(inputs.iter().filter_map(|input| match input {
-            Input::File(path) => Some(path.clone()),
-            Input::Position(_) => None,
-        }));
+        let files: Vec<_> = inputs.iter().filter_map(Input::file).collect();
         check_apart(&files, self.out.iter().chain(&self.svg))?;
-        let sources =
-            inputs.iter().map(|input| Puzzles::open(input, self.game)).collect::<Result<Vec<_>>>()?;
-        let mut puzzles = sources.into_iter().flatten();
-        let head: Vec<_> = puzzles.by_ref().take(2).collect();
+        files.iter().try_for_each(|file| check_readable(file))?;
+        self.svg.as_deref().map(check_writable).transpose()?;
+        let mut solver = self.solver()?;
 
-        let assignment = self.assignment(head.len() == 1, files.is_empty())?;
-        let is_table = assignment.style == Style::Row;
-        let mut desk = Desk {
-            options: self,
-            files: &files,
-            bar: if head.len() == 1 { ProgressBar::hidden() } else { self.progress_bar(&inputs, &files) },
-            out: self.out.as_deref().map(OutputFile::create).transpose()?,
-            summaries: assignment.engines.iter().map(|launch| Summary::new(&launch.name)).collect(),
-            heading: is_table.then(|| view::heading(assignment.engines.len() > 1)),
-            skipped: Skipped::default(),
-            count: 0,
-            has_rivals: false,
-        };
-        let work = |panels: &mut _, puzzle: Result<_, ParseError>| {
-            puzzle.map(|puzzle| assignment.solve(panels, puzzle))
-        };
-        let pool = self.advice.threads.pool()?;
-        let done = in_order(&pool, head.into_iter().chain(puzzles), work, |result| desk.take(result));
-        desk.bar.finish_and_clear();
-        done?;
-        if is_table && desk.count > 0 {
-            print(&summary::report(&desk.summaries))?;
-        }
-        Ok(desk.skipped.conclude(ExitCode::from(if desk.has_rivals { CHECK_FAILED } else { 0 })))
-    }
-
-    fn assignment(&self, is_single: bool, is_typed: bool) -> Result<Assignment> {
-        let usual_time = if self.prove { PROOF_TIME } else { self.mate.map_or(USUAL_TIME, |_| MATE_TIME) };
-        let (mut terms, engines) = (self.advice.terms(usual_time), self.advice.engines()?);
-        (terms.mate, terms.content_after) = (self.mate, (!self.advice.has_limit()).then_some(USUAL_TIME));
+        let (puzzles, is_single) = peek(Input::puzzles(inputs.clone(), self.game), self.json, &files);
         // Several threads never search alike twice, and a file at a node limit has to.
-        if is_single && (is_typed || terms.nodes.is_none()) {
-            terms.threads = self.advice.threads.count();
+        if is_single && (files.is_empty() || solver.batch.limits.nodes.is_none()) {
+            solver.batch.resources.threads = self.flags.threads.count();
         }
-        let style = match (self.json, is_single || self.prove) {
-            (true, _) => Style::Json,
-            (false, true) => Style::Page,
-            (false, false) => Style::Row,
-        };
-        let format = self.out.as_deref().map(Format::of).transpose()?;
-        Ok(Assignment {
-            terms,
-            engines,
-            style,
-            format,
-            draws: self.svg.is_some(),
-            proves: self.prove,
-            seeks_rivals: self.unique,
-        })
+        let mut output = Output::new(self, &files, &solver, is_single)?;
+        let counted = Input::puzzles(inputs, self.game);
+        let bar = progress::counting(&files, || counted.count());
+        let done = solver.run(&self.flags.threads.pool()?, puzzles, |solved| {
+            bar.inc(1);
+            bar.suspend(|| output.take(solved))
+        });
+        bar.finish_and_clear();
+        done.and_then(|()| output.finish())
     }
 
-    /// The puzzles are counted in the background, so that the first result need not wait for that.
-    fn progress_bar(&self, inputs: &[Input], files: &[PathBuf]) -> ProgressBar {
-        let (inputs, game) = (inputs.to_vec(), self.game);
-        progress::counting(files, move || {
-            inputs.iter().filter_map(|input| Puzzles::open(input, game).ok()).flatten().count()
-        })
+    fn solver(&self) -> Result<Solver> {
+        let usual_time = if self.prove { PROOF_TIME } else { self.mate.map_or(USUAL_TIME, |_| MATE_TIME) };
+        let mut batch = self.flags.batch(usual_time)?;
+        batch.limits.mate = self.mate;
+        batch.limits.shorten_until = (!self.flags.has_limit()).then_some(USUAL_TIME);
+        let method =
+            if self.prove { Method::Prove } else { self.multipv.map_or(Method::Search, Method::MultiPv) };
+        Ok(Solver { batch, method, seeks_rivals: self.unique })
     }
 }
 
 /// Where the results arrive, in order.
-struct Desk<'a> {
+struct Output<'a> {
     options: &'a Options,
-    files: &'a [PathBuf],
-    bar: ProgressBar,
-    out: Option<OutputFile>,
-    summaries: Vec<Summary>,
-    /// Until it has been printed.
-    heading: Option<String>,
+    inputs: &'a [PathBuf],
+    style: Style,
+    print: fn(&str) -> Result<()>,
+    solutions: Option<(Replacement, Format)>,
+    /// By engine, with its name.
+    summaries: Vec<(&'a str, Summary)>,
     skipped: Skipped,
     count: u64,
     has_rivals: bool,
 }
 
-impl Desk<'_> {
-    fn take(&mut self, result: Result<Result<Solved>, ParseError>) -> Result<()> {
-        self.bar.inc(1);
-        let solved = match result {
-            Ok(solved) => solved?,
-            Err(flaw) => {
-                self.bar.suspend(|| self.skipped.complain(&flaw));
-                return if self.options.json { print(&json::error(&flaw)?) } else { Ok(()) };
-            }
+impl<'a> Output<'a> {
+    fn new(options: &'a Options, inputs: &'a [PathBuf], solver: &'a Solver, is_single: bool) -> Result<Self> {
+        let style = match options.json {
+            true => Style::Json,
+            false if is_single || options.prove => Style::Page,
+            false => Style::Table,
         };
-        self.count += 1;
-        self.has_rivals |= solved.has_rivals;
-        self.bar.suspend(|| {
-            solved.faults.iter().for_each(|fault| notify(fault));
-            print(&(self.heading.take().unwrap_or_default() + &solved.text))
-        })?;
-        for (summary, tally) in self.summaries.iter_mut().zip(&solved.tallies) {
-            summary.add(tally);
-        }
-        if let Some((out, text)) = self.out.as_mut().zip(solved.export) {
-            out.write(&text)?;
-        }
-        solved.picture.map_or(Ok(()), |picture| self.save_picture(&picture))
+        Ok(Self {
+            options,
+            inputs,
+            style,
+            print: printer([&options.out, &options.svg]),
+            solutions: options.out.as_deref().map(puzzle_file).transpose()?,
+            summaries: solver.batch.engines.iter().map(|it| (it.name.as_str(), Summary::default())).collect(),
+            skipped: Skipped::default(),
+            count: 0,
+            has_rivals: false,
+        })
     }
 
-    fn save_picture(&self, picture: &str) -> Result<()> {
-        let Some(mut path) = self.options.svg.clone() else { return Ok(()) };
-        if self.count > 1 {
+    fn take(&mut self, solved: AnySolved) -> Result<()> {
+        match solved {
+            AnySolved::Chess(solved) => self.write(&solved),
+            AnySolved::Checkers(solved) => self.write(&solved),
+            AnySolved::Unread(error) => {
+                self.skipped.complain(&error);
+                if self.options.json { (self.print)(&(error_json(&error)? + "\n")) } else { Ok(()) }
+            }
+        }
+    }
+
+    fn write<G: Analysable>(&mut self, Solved { puzzle, attempts, faults }: &Solved<G>) -> Result<()> {
+        self.count += 1;
+        faults.iter().for_each(|fault| notify(fault));
+        let mut text = match self.style {
+            Style::Page => page::board(&puzzle.situation.position()),
+            Style::Table if self.count == 1 => table::heading(attempts.len() > 1),
+            _ => String::new(),
+        };
+        for (place, (attempt, (name, summary))) in attempts.iter().zip(&mut self.summaries).enumerate() {
+            let engine = (attempts.len() > 1).then_some(*name);
+            text += &match self.style {
+                Style::Json => attempt.json(puzzle, engine)? + "\n",
+                Style::Page => "\n".repeat(place.min(1)) + &page::findings(puzzle, attempt, engine),
+                Style::Table => table::rows(puzzle, attempt, engine),
+            };
+            summary.add(puzzle, attempt);
+            self.has_rivals |= attempt.rivals.as_ref().is_some_and(|rivals| !rivals.is_empty());
+        }
+        (self.print)(&text)?;
+        let solution = &attempts[0].analysis;
+        if let Some((file, format)) = &mut self.solutions {
+            file.write(format.write(puzzle, solution))?;
+        }
+        let Some(path) = self.picture_path()? else { return Ok(()) };
+        replace(&path, &[picture(&puzzle.id, &puzzle.situation.position(), &solution.line).as_bytes()])
+    }
+
+    fn picture_path(&self) -> Result<Option<PathBuf>> {
+        let mut path = self.options.svg.clone();
+        if let Some(path) = path.as_mut().filter(|_| self.count > 1) {
             path.set_file_name(format!(
                 "{}-{}.svg",
                 path.file_stem().unwrap_or_default().display(),
                 self.count
             ));
-            check_apart(self.files, [&path])?;
+            check_apart(self.inputs, [&*path])?;
         }
-        OutputFile::create(&path)?.write(picture)
+        Ok(path)
+    }
+
+    /// If no puzzle was read, the old file is worth more than an empty one.
+    fn finish(self) -> Result<ExitCode> {
+        if self.count > 0 {
+            self.solutions.map(|(file, _)| file.commit()).transpose()?;
+            if self.style == Style::Table {
+                (self.print)(&table::summary(&self.summaries))?;
+            }
+        }
+        Ok(self.skipped.conclude(ExitCode::from(if self.has_rivals { CHECK_FAILED } else { 0 })))
     }
 }

@@ -1,0 +1,114 @@
+//! An attempt as one line of JSON.
+
+use serde::Serialize;
+
+use super::{Attempt, Composition, Finding, Puzzle, Rival};
+use crate::analysis::{Analysable, Analysis, Score};
+use crate::record::ParseError;
+
+#[derive(Default, Serialize)]
+struct Row<'a> {
+    id: &'a str,
+    fen: Option<String>,
+    #[serde(flatten)]
+    best: ScoredLine,
+    solved: Option<bool>,
+    nodes: u64,
+    seconds: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    engine: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    points: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lines: Option<Vec<ScoredLine>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rivals: Option<Vec<RivalMove>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proof: Option<Proof>,
+}
+
+#[derive(Default, Serialize)]
+struct ScoredLine {
+    #[serde(rename = "move")]
+    mv: Option<String>,
+    line: Vec<String>,
+    cp: Option<i32>,
+    mate: Option<i32>,
+    verdict: Option<String>,
+    proven: bool,
+}
+
+#[derive(Serialize)]
+struct RivalMove {
+    turn: usize,
+    #[serde(rename = "move")]
+    mv: String,
+}
+
+#[derive(Serialize)]
+struct Proof {
+    shortest: Option<u32>,
+    none_within: u32,
+    keys: Vec<String>,
+    tries: Vec<Vec<String>>,
+    complete: bool,
+}
+
+impl<G: Analysable> Attempt<G> {
+    /// `engine` is the name of the engine that made it, if there are several.
+    pub fn json(&self, puzzle: &Puzzle<G>, engine: Option<&str>) -> serde_json::Result<String> {
+        let position = puzzle.situation.position();
+        let line = |analysis| scored_line(&position, analysis);
+        let rival = |it: &Rival<G>| RivalMove { turn: it.turn, mv: it.position.protocol_move(it.mv) };
+        serde_json::to_string(&Row {
+            id: &puzzle.id,
+            fen: Some(position.fen()),
+            best: line(&self.analysis),
+            solved: self.judged.solved,
+            nodes: self.analysis.nodes,
+            seconds: self.analysis.elapsed.as_micros() as f64 / 1e6,
+            error: None,
+            engine,
+            points: self.judged.points.map(|(scored, _)| scored),
+            lines: self.lines.as_ref().map(|lines| lines.iter().map(line).collect()),
+            rivals: self.rivals.as_ref().map(|rivals| rivals.iter().map(rival).collect()),
+            proof: self.composition.as_ref().map(|composition| proof(&position, composition)),
+        })
+    }
+}
+
+fn scored_line<G: Analysable>(position: &G, analysis: &Analysis<G::Move>) -> ScoredLine {
+    let line = position.write_line(&analysis.line, G::protocol_move);
+    ScoredLine {
+        mv: line.first().cloned(),
+        line,
+        cp: analysis.score.and_then(Score::cp),
+        mate: analysis.mate(),
+        verdict: analysis.verdict(&G::SCALE).map(|verdict| verdict.to_string()),
+        proven: analysis.proven.is_some(),
+    }
+}
+
+fn proof<G: Analysable>(position: &G, composition: &Composition<G::Move>) -> Proof {
+    let (shortest, none_within) = match composition.finding {
+        Finding::Shortest(moves) => (Some(moves), moves - 1),
+        Finding::NoWin(moves) => (None, moves),
+        Finding::AtLeast(moves) => (None, moves - 1),
+    };
+    let refuted = |&(mv, defence): &(_, _)| position.write_line(&[mv, defence], G::protocol_move);
+    Proof {
+        shortest,
+        none_within,
+        keys: composition.keys.iter().map(|(_, key)| position.protocol_move(key.mv)).collect(),
+        tries: composition.tries.iter().map(refuted).collect(),
+        complete: composition.is_complete,
+    }
+}
+
+/// What stands in the place of a puzzle that could not be read.
+pub fn error_json(error: &ParseError) -> serde_json::Result<String> {
+    let id = &format!("{}:{}", error.file, error.line);
+    serde_json::to_string(&Row { id, error: Some(error.to_string()), ..Row::default() })
+}

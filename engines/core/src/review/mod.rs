@@ -1,0 +1,122 @@
+//! Reviewing a game: a score for every position, and a judgement of every move.
+
+mod annotate;
+mod book;
+mod draws;
+mod json;
+mod judgement;
+mod puzzles;
+mod remark;
+
+use diarch_search::Side;
+
+pub use self::json::error_json;
+use self::judgement::Judgement;
+pub use self::judgement::Mark;
+pub use self::puzzles::GamePuzzle;
+use crate::analysis::{Analysable, Analysis, AnalysisEngine, Limits, Result, Score, Situation};
+use crate::record::{Kind, Record};
+
+pub struct Review<G: Analysable> {
+    /// Without the marks of any earlier review.
+    record: Record<G>,
+    /// These two are of the position before each ply, and of the last.
+    situations: Vec<Situation<G>>,
+    analyses: Vec<Analysis<G::Move>>,
+    /// By ply. None where nobody chose the move, or the engine gave no score.
+    judgements: Vec<Option<Judgement>>,
+}
+
+impl<G: Analysable> Review<G> {
+    /// It goes from the last position to the first, so that what the game showed later is known earlier.
+    /// `progress` is told of each, with the number of plies that lead to it.
+    pub fn of(
+        mut record: Record<G>,
+        engine: &mut dyn AnalysisEngine<G>,
+        limits: &Limits,
+        mut progress: impl FnMut(usize, &Analysis<G::Move>),
+    ) -> Result<Self> {
+        remark::remove_all(&mut record);
+        let (situations, mut analyses) = (draws::situations(&record), Vec::new());
+        for (ply, situation) in situations.iter().enumerate().rev() {
+            let is_last = ply + 1 == situations.len();
+            let finished = Analysis::of_finished(&situation.game()).filter(|_| is_last);
+            let analysis = finished.map_or_else(|| engine.analyse(situation, limits), Ok)?;
+            progress(ply, analyses.push_mut(analysis));
+        }
+        analyses.reverse();
+        let review = Self { record, situations, analyses, judgements: Vec::new() };
+        let judge = |(ply, is_book): (usize, bool)| review.judge(ply).filter(|_| !is_book);
+        let judgements = book::book_plies(&review.record).into_iter().enumerate().map(judge).collect();
+        Ok(Self { judgements, ..review })
+    }
+
+    /// The engine's own choice costs nothing, whatever the next search found.
+    fn judge(&self, ply: usize) -> Option<Judgement> {
+        let (played, best) = (self.record.line.plies[ply].mv?, &self.analyses[ply]);
+        let score = if best.best_move() == Some(played) { best.score } else { self.score_of_move(ply) };
+        Some(Judgement::of(&self.situations[ply].position(), best.score?, score?))
+    }
+
+    /// For the side that made it.
+    fn score_of_move(&self, ply: usize) -> Option<Score> {
+        self.analyses[ply + 1].score.map(Score::of_last_move)
+    }
+
+    fn mover(&self, ply: usize) -> Side {
+        let first = self.record.start.side_to_move();
+        if ply.is_multiple_of(2) { first } else { !first }
+    }
+
+    pub fn record(&self) -> &Record<G> {
+        &self.record
+    }
+
+    pub fn mark(&self, ply: usize) -> Option<Mark> {
+        self.judgements[ply]?.mark
+    }
+
+    /// White's, after so many plies. An engine that gives no score is taken to see a level game.
+    pub fn winning_chances(&self, plies: usize) -> f64 {
+        let chances = G::SCALE.winning_chances(self.analyses[plies].score.unwrap_or(Score::Cp(0)));
+        if self.mover(plies) == white::<G>() { chances } else { 1.0 - chances }
+    }
+
+    fn judgements_of(&self, side: Side) -> impl Iterator<Item = Judgement> {
+        let plies = (0..self.judgements.len()).filter(move |&ply| self.mover(ply) == side);
+        plies.filter_map(|ply| self.judgements[ply])
+    }
+
+    pub fn count(&self, side: Side, mark: Mark) -> usize {
+        self.judgements_of(side).filter(|judgement| judgement.mark == Some(mark)).count()
+    }
+
+    /// From 0 to 100, if `side` has chosen a move: halfway between the plain mean of its moves' accuracies
+    /// and the harmonic one, in which a single blunder shows.
+    pub fn accuracy(&self, side: Side) -> Option<f64> {
+        let moves: Vec<_> = self.judgements_of(side).map(Judgement::accuracy).collect();
+        let count = Some(moves.len() as f64).filter(|&count| count > 0.0)?;
+        let harmonic = count / moves.iter().map(|accuracy| accuracy.recip()).sum::<f64>();
+        Some(harmonic.midpoint(moves.iter().sum::<f64>() / count))
+    }
+
+    /// By side.
+    pub fn players(&self) -> [&str; 2] {
+        G::PLAYER_TAGS.map(|tag| self.record.tags.get(tag).unwrap_or("?"))
+    }
+
+    pub fn title(&self) -> String {
+        self.players().join(" - ")
+    }
+
+    /// The sides that a player of this name has, whatever its case and spacing.
+    pub fn sides_of(&self, name: &str) -> Vec<Side> {
+        let words = |name: &str| name.split_whitespace().map(str::to_lowercase).collect::<Vec<_>>();
+        Side::BOTH.into_iter().filter(|side| words(self.players()[side.index()]) == words(name)).collect()
+    }
+}
+
+/// Written scores are for White, in both games.
+fn white<G: Analysable>() -> Side {
+    if G::KIND == Kind::Chess { Side::First } else { Side::Second }
+}
