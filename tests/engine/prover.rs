@@ -151,7 +151,8 @@ fn a_hunt_keeps_to_its_nodes_and_shows_its_whole_line() {
     for (nodes, most_moves) in [(1, None), (50, None), (200_000, Some(7))] {
         let limits = Limits { nodes: Some(nodes), ..Limits::default() };
         let outcome = engine.hunt(&game, Quarry::ShortestWin(130), &limits, &Signals::start(), None);
-        assert!(outcome.effort.nodes <= nodes + 1, "{} of {nodes}", outcome.effort.nodes);
+        assert!(outcome.lines[0].depth >= 1, "the first iteration is always finished");
+        assert!(outcome.effort.nodes <= nodes.max(300) + 1, "{} of {nodes}", outcome.effort.nodes);
         assert_eq!(outcome.lines[0].score.moves_to_end(), most_moves);
         if most_moves.is_some() {
             assert_eq!((outcome.lines[0].moves.len(), outcome.verdict), (13, Some(Verdict::Win)));

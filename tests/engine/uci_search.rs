@@ -152,7 +152,7 @@ fn an_infinite_search_waits_for_stop_even_at_the_depth_limit() {
     let mut session = Session::start();
     let lines = session
         .send("position fen 8/5kR1/8/3K4/8/8/8/8 b - - 0 143\ngo infinite searchmoves f7g7")
-        .until("info depth 259");
+        .until("info depth 255");
     assert!(!has_answer(&lines) && !has_answer(&session.send("isready").until("readyok")));
     assert_eq!(session.send("stop").answer().best(), "f7g7");
     session.send("go infinite").until("info depth 12");

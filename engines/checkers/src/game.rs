@@ -1,7 +1,7 @@
 //! Checkers as the search and the network see it.
 
 use diarch_nnue::{Anchor, Geometry, Inputs, Planes};
-use diarch_search::{Game, MoveKeys, MoveList, Playthrough, Rules, Tuning, Verdict};
+use diarch_search::{Game, MoveKeys, Rules, TablebaseResult, Tuning, Verdict, Wdl};
 
 use crate::board::{BLACK, Square, WHITE};
 use crate::endgame::Databases;
@@ -83,6 +83,11 @@ impl Game for Position {
     type Tables = Databases;
 
     const TUNING: Tuning = TUNING;
+    /// The distance falls with each of a winner's moves, so it cannot shuffle.
+    const WINNER_SLACK: u32 = 0;
+    /// A loser that can run the 40-move counter past this may yet be saved by a slip, so every ply matters.
+    /// Short of it, delay for its own sake is poor defence: it gives up a king sooner than move a man.
+    const LOSER_SLACK: u32 = 59;
     /// About a man in the middle game.
     const UNIT: i32 = 650;
     const NETWORK: &'static [u8] = include_bytes!("../network.nnue");
@@ -194,14 +199,15 @@ impl Game for Position {
         (verdict == Verdict::Draw || self.reversible_plies <= FRESH_PLIES).then_some(verdict)
     }
 
-    fn keep_best_moves(
-        game: &Playthrough<Self>,
-        databases: &Databases,
-        moves: &mut MoveList<Move>,
-    ) -> Option<Verdict> {
-        let (solution, best) =
-            databases.best_moves(game).filter(|(_, best)| best.iter().any(|mv| moves.contains(mv)))?;
-        moves.retain(|mv| best.contains(mv));
-        Some(solution.value)
+    fn probe_root(&self, databases: &Databases) -> Option<TablebaseResult> {
+        let solution = databases.exact(self)?;
+        let is_in_time = solution.with_counter(self.reversible_plies()) == solution;
+        let win = if is_in_time { Wdl::Win } else { Wdl::CursedWin };
+        let wdl = match solution.value {
+            Verdict::Win => win,
+            Verdict::Draw => Wdl::Draw,
+            Verdict::Loss => -win,
+        };
+        Some(TablebaseResult { wdl, distance: Some(solution.plies) })
     }
 }

@@ -1,7 +1,7 @@
 //! Chess as the search and the network see it.
 
 use diarch_nnue::{Anchor, Geometry, Inputs, Planes};
-use diarch_search::{Game, MoveKeys, MoveList, Playthrough, Side, Tuning, Verdict};
+use diarch_search::{Game, MoveKeys, Side, TablebaseResult, Tuning, Verdict};
 
 use crate::bitboard::{Bitboard, Square};
 use crate::movegen::Each;
@@ -86,6 +86,10 @@ impl Game for Position {
     const TUNING: Tuning = Tuning::DEFAULT;
     const HAS_EXCHANGES: bool = true;
     const HAS_ATTACK_SCORE: bool = true;
+    /// The search then finds natural play, where the least DTZ would throw a queen away to make a capture
+    /// come sooner.
+    const WINNER_SLACK: u32 = 30;
+    const LOSER_SLACK: u32 = 30;
     const UNIT: i32 = outlook::EVEN_CHANCE;
     const NETWORK: &'static [u8] = include_bytes!(env!("NETWORK_FILE"));
 
@@ -189,6 +193,11 @@ impl Game for Position {
     }
 
     #[inline(always)]
+    fn mop_up(&self) -> Option<i32> {
+        self.mop_up_score()
+    }
+
+    #[inline(always)]
     fn attack_score(&self, attacker: Side) -> i32 {
         self.king_hunt_score(attacker)
     }
@@ -224,12 +233,8 @@ impl Game for Position {
         if self.halfmoves == 0 && tablebases.cover(self) { tablebases.verdict(self) } else { None }
     }
 
-    fn keep_best_moves(
-        game: &Playthrough<Self>,
-        tablebases: &Tablebases,
-        moves: &mut MoveList<Move>,
-    ) -> Option<Verdict> {
-        tablebases.keep_best_moves(game, moves)
+    fn probe_root(&self, tablebases: &Tablebases) -> Option<TablebaseResult> {
+        tablebases.probe_root(self)
     }
 }
 

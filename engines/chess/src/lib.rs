@@ -11,6 +11,7 @@ mod foreign;
 mod game;
 mod hints;
 mod king_hunt;
+mod mop_up;
 mod movegen;
 mod moves;
 mod notation;

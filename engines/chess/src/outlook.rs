@@ -1,6 +1,8 @@
 //! What a score means for the result of the game. `scripts/fit_outlook.py` fits the two numbers.
 
-use diarch_search::Score;
+use diarch_search::{Line, Score, Verdict};
+
+use crate::moves::Move;
 
 /// The score at which half of the engine's games against itself are won.
 pub(crate) const EVEN_CHANCE: i32 = 290;
@@ -8,7 +10,11 @@ pub(crate) const EVEN_CHANCE: i32 = 290;
 const SPREAD: f64 = 120.0;
 
 /// The chances of a win, a draw and a loss for the side to move, in thousandths.
-pub fn outlook(score: Score) -> [u32; 3] {
+pub fn outlook(line: &Line<Move>) -> [u32; 3] {
+    if line.verdict() == Some(Verdict::Draw) { [0, 1000, 0] } else { chances(line.score) }
+}
+
+fn chances(score: Score) -> [u32; 3] {
     let chance =
         |units: i32| (1000.0 / (1.0 + (f64::from(EVEN_CHANCE - units) / SPREAD).exp())).round() as u32;
     let (win, loss) = (chance(score.units()), chance(-score.units()));
@@ -21,9 +27,9 @@ mod tests {
 
     #[test]
     fn a_score_of_one_is_an_even_chance_and_a_mate_is_certain() {
-        assert_eq!(outlook(Score::from_evaluation(EVEN_CHANCE))[0], 500);
-        assert_eq!(outlook(Score::loss_in(4)), [0, 0, 1000]);
-        let level = outlook(Score::DRAW);
+        assert_eq!(chances(Score::from_evaluation(EVEN_CHANCE))[0], 500);
+        assert_eq!(chances(Score::loss_in(4)), [0, 0, 1000]);
+        let level = chances(Score::DRAW);
         assert!(level[0] == level[2] && level[1] > level[0]);
     }
 }

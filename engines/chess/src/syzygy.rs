@@ -1,27 +1,33 @@
 //! Syzygy tablebases: results in the search, and distances to a capture or pawn move (DTZ) at the root.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use diarch_search::{Ending, MoveList, Playthrough, Verdict};
+use diarch_search::{Rules, TablebaseResult, Verdict, Wdl};
 use shakmaty::Chess;
-use shakmaty_syzygy::{AmbiguousWdl, Syzygy, SyzygyError, Tablebase, Wdl};
+use shakmaty_syzygy::{AmbiguousWdl, Metric, Syzygy, SyzygyError, Tablebase};
 
-use crate::moves::Move;
 use crate::position::Position;
 
-/// A winner may take any way that restarts the 50-move counter before it reaches this. The search then
-/// finds natural play, where the least DTZ would throw a queen away to make a capture come sooner.
-const LEISURE_PLIES: u32 = 30;
+/// Without its DTZ, a win is taken to come in time while the 50-move counter is at most this. That holds
+/// for every win with four pieces, and for all but the very longest with more.
+const FRESH_COUNTER: u32 = 34;
+/// Bounds on the work of making a rounded DTZ exact: the positions for one answer, and those remembered.
+const EXACTING_POSITIONS: u32 = 2000;
+const REMEMBERED_POSITIONS: usize = 100_000;
 
 pub struct Tablebases {
     tables: Tablebase<Chess>,
     /// No position with more pieces is looked up.
     max_pieces: usize,
+    /// If not, a win counts however long it takes.
+    has_50_move_rule: bool,
+    /// By key and counter, the results that took a search to make exact.
+    exact_results: Mutex<HashMap<(u64, u32), AmbiguousWdl>>,
     /// What has been logged, so that it is logged once.
     complaints: Mutex<HashSet<String>>,
 }
@@ -31,16 +37,9 @@ impl Default for Tablebases {
         #[expect(unsafe_code, reason = "reading by system calls is too slow for a search")]
         // SAFETY: the mapping is sound while nobody changes the files, which the manual asks of users.
         let tables = unsafe { Tablebase::with_mmap_filesystem() };
-        Self { tables, max_pieces: 0, complaints: Mutex::default() }
+        let (exact_results, complaints) = Default::default();
+        Self { tables, max_pieces: 0, has_50_move_rule: true, exact_results, complaints }
     }
-}
-
-/// What a move leads to. The greatest is the best.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Prospect {
-    result: AmbiguousWdl,
-    /// The plies until the counter starts again; negative for the side that is ahead.
-    delay: i32,
 }
 
 impl Tablebases {
@@ -82,6 +81,10 @@ impl Tablebases {
         self.tables.add_file(path)
     }
 
+    pub fn with_50_move_rule(self, has_50_move_rule: bool) -> Self {
+        Self { has_50_move_rule, ..self }
+    }
+
     pub fn max_pieces(&self) -> usize {
         self.max_pieces
     }
@@ -94,22 +97,79 @@ impl Tablebases {
     /// The result with a fresh 50-move counter.
     #[inline(never)]
     pub(crate) fn verdict(&self, position: &Position) -> Option<Verdict> {
-        Some(match self.ask(position, Tablebase::probe_wdl_after_zeroing)? {
-            Wdl::Win => Verdict::Win,
-            Wdl::Loss => Verdict::Loss,
-            Wdl::CursedWin | Wdl::Draw | Wdl::BlessedLoss => Verdict::Draw,
-        })
+        self.under_the_rules(self.ask(position, Tablebase::probe_wdl_after_zeroing)?.into()).verdict()
     }
 
     /// The result under the 50-move rule, and the DTZ, which is negative for the side that is behind.
     pub fn solution(&self, position: &Position) -> Option<(Verdict, i32)> {
-        let (result, dtz) = self.result_and_dtz(position)?;
-        Some((certain(result).unwrap_or(Verdict::Draw), dtz))
+        let TablebaseResult { wdl, distance } = self.probe_root(position)?;
+        Some((wdl.verdict().unwrap_or(Verdict::Draw), distance? as i32 * wdl.cmp(&Wdl::Draw) as i32))
     }
 
-    fn result_and_dtz(&self, position: &Position) -> Option<(AmbiguousWdl, i32)> {
-        let dtz = self.ask(position, Tablebase::probe_dtz)?;
-        Some((AmbiguousWdl::from_dtz_and_halfmoves(dtz, position.halfmoves), dtz.ignore_rounding().0))
+    /// The result given the 50-move counter, with the DTZ if its file is there.
+    pub(crate) fn probe_root(&self, position: &Position) -> Option<TablebaseResult> {
+        let fresh_wdl = self.ask(position, Tablebase::probe_wdl_after_zeroing)?.into();
+        if fresh_wdl == AmbiguousWdl::Draw {
+            return Some(TablebaseResult::DRAW);
+        }
+        let dtz = self.ask(position, Tablebase::probe_dtz);
+        let wdl = match dtz.map(|dtz| AmbiguousWdl::from_dtz_and_halfmoves(dtz, position.halfmoves)) {
+            Some(wdl) if wdl.is_ambiguous() => {
+                self.exact_wdl(position, &mut { EXACTING_POSITIONS }).unwrap_or(wdl)
+            }
+            Some(wdl) => wdl,
+            None if position.halfmoves <= FRESH_COUNTER => fresh_wdl,
+            None if fresh_wdl == AmbiguousWdl::Win => AmbiguousWdl::MaybeWin,
+            None if fresh_wdl == AmbiguousWdl::Loss => AmbiguousWdl::MaybeLoss,
+            None => fresh_wdl,
+        };
+        let distance = dtz.map(|dtz| dtz.ignore_rounding().0.unsigned_abs());
+        Some(TablebaseResult { wdl: self.under_the_rules(wdl), distance })
+    }
+
+    /// Many tables round the DTZ down by a ply, which leaves a win on the counter's very last ply in doubt.
+    /// Following the moves that are also in doubt settles it.
+    fn exact_wdl(&self, position: &Position, positions_left: &mut u32) -> Option<AmbiguousWdl> {
+        if position.in_check() && position.count_moves() == 0 {
+            return Some(AmbiguousWdl::Loss);
+        }
+        let (key, wdl) = ((position.key, position.halfmoves), self.ask(position, Tablebase::probe_wdl)?);
+        if wdl.is_unambiguous() {
+            return Some(wdl);
+        } else if let Some(&known) = lock(&self.exact_results).get(&key) {
+            return Some(known);
+        }
+        *positions_left = positions_left.checked_sub(1)?;
+        let (mut exact, hope) = match wdl {
+            AmbiguousWdl::MaybeWin => (AmbiguousWdl::CursedWin, AmbiguousWdl::Win),
+            _ => (AmbiguousWdl::Loss, AmbiguousWdl::BlessedLoss),
+        };
+        for mv in position.legal_moves() {
+            if -self.exact_wdl(&position.after(mv), positions_left)? >= hope {
+                exact = hope;
+                break;
+            }
+        }
+        let mut known = lock(&self.exact_results);
+        if known.len() == REMEMBERED_POSITIONS {
+            known.clear();
+        }
+        known.insert(key, exact);
+        Some(exact)
+    }
+
+    fn under_the_rules(&self, wdl: AmbiguousWdl) -> Wdl {
+        match wdl {
+            AmbiguousWdl::Draw => Wdl::Draw,
+            _ if !self.has_50_move_rule && wdl > AmbiguousWdl::Draw => Wdl::Win,
+            _ if !self.has_50_move_rule => Wdl::Loss,
+            AmbiguousWdl::Loss => Wdl::Loss,
+            AmbiguousWdl::MaybeLoss => Wdl::MaybeLoss,
+            AmbiguousWdl::BlessedLoss => Wdl::BlessedLoss,
+            AmbiguousWdl::CursedWin => Wdl::CursedWin,
+            AmbiguousWdl::MaybeWin => Wdl::MaybeWin,
+            AmbiguousWdl::Win => Wdl::Win,
+        }
     }
 
     fn ask<T>(
@@ -121,59 +181,18 @@ impl Tablebases {
             return None;
         }
         let complain = |error: &SyzygyError| {
-            let mut complaints = self.complaints.lock().unwrap_or_else(PoisonError::into_inner);
-            if complaints.insert(error.to_string()) {
+            // Many people keep only the `.rtbw` files.
+            let lacks_dtz = matches!(error, SyzygyError::MissingTable { metric: Metric::Dtz, .. });
+            if !lacks_dtz && lock(&self.complaints).insert(error.to_string()) {
                 log::warn!("{error}");
             }
         };
         probe(&self.tables, &position.to_shakmaty()?).inspect_err(complain).ok()
     }
-
-    /// See [`diarch_search::Game::keep_best_moves`]. Where rounding in the tables leaves it open whether a
-    /// win comes in time, the moves are narrowed but there is no verdict.
-    pub(crate) fn keep_best_moves(
-        &self,
-        game: &Playthrough<Position>,
-        moves: &mut MoveList<Move>,
-    ) -> Option<Verdict> {
-        let position = game.position();
-        if !self.cover(position) {
-            return None;
-        }
-        let prospects: Vec<_> = moves.iter().map(|&mv| self.prospect(game, mv)).collect::<Option<_>>()?;
-        let best = *prospects.iter().max()?;
-        let keys = [game.earlier_keys(), &[position.key]].concat();
-        let has_repeated = (1..keys.len()).any(|place| keys[..place].contains(&keys[place]));
-        let is_at_leisure = |prospect: Prospect| {
-            !has_repeated && position.halfmoves.saturating_add(prospect.delay.unsigned_abs()) <= LEISURE_PLIES
-        };
-        let mut prospects = prospects.into_iter();
-        moves.retain(|_| {
-            prospects.next().is_some_and(|it| it == best || it.result == best.result && is_at_leisure(it))
-        });
-        certain(best.result)
-    }
-
-    fn prospect(&self, game: &Playthrough<Position>, mv: Move) -> Option<Prospect> {
-        let mut game = game.clone();
-        game.play(mv);
-        let (result, dtz) = match game.ending() {
-            Some(Ending::Loss) => return Some(Prospect { result: AmbiguousWdl::Win, delay: 0 }),
-            Some(_) => return Some(Prospect { result: AmbiguousWdl::Draw, delay: 0 }),
-            None => self.result_and_dtz(game.position())?,
-        };
-        let plies = if game.position().halfmoves == 0 { dtz.signum() } else { dtz + dtz.signum() };
-        Some(Prospect { result: -result, delay: plies })
-    }
 }
 
-fn certain(result: AmbiguousWdl) -> Option<Verdict> {
-    match result {
-        AmbiguousWdl::Win => Some(Verdict::Win),
-        AmbiguousWdl::Loss => Some(Verdict::Loss),
-        AmbiguousWdl::MaybeWin | AmbiguousWdl::MaybeLoss => None,
-        _ => Some(Verdict::Draw),
-    }
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The first bytes of a table, going by its extension.

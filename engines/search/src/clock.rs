@@ -1,5 +1,6 @@
 //! Time management: how long one move may take.
 
+use std::fmt;
 use std::time::Duration;
 
 use crate::limits::{Clock, Limits};
@@ -67,13 +68,31 @@ impl Budget {
     }
 
     pub fn must_stop(&self, signals: &Signals) -> bool {
-        signals.is_stopped() || signals.charged().is_some_and(|charged| charged.as_secs_f64() >= self.hard)
+        signals.is_stopped() || self.is_used_up(signals)
+    }
+
+    pub fn is_used_up(&self, signals: &Signals) -> bool {
+        signals.charged().is_some_and(|charged| charged.as_secs_f64() >= self.hard)
     }
 
     /// Whether another iteration is not worth starting. Shallow iterations give no `confidence`.
     pub fn is_enough(&self, elapsed: Duration, confidence: Option<Confidence>, tuning: &Tuning) -> bool {
-        elapsed.as_secs_f64()
-            >= self.soft * confidence.map_or(1.0, |confidence| confidence.time_scale(tuning))
+        let scale = confidence.map_or(1.0, |confidence| confidence.time_scale(tuning));
+        let is_enough = elapsed.as_secs_f64() >= self.soft * scale;
+        if self.soft.is_finite() {
+            let decision = if is_enough { "stop" } else { "go deeper" };
+            log::debug!("clock: {elapsed:.3?} used of {:.3}s x {scale:.2}, so {decision}", self.soft);
+        }
+        is_enough
+    }
+}
+
+impl fmt::Display for Budget {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        if self.soft.is_finite() {
+            write!(formatter, "soft limit {:.3}s, ", self.soft)?;
+        }
+        write!(formatter, "hard limit {:.3}s", self.hard)
     }
 }
 

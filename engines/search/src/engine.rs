@@ -146,6 +146,10 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
         self.tables = tables;
     }
 
+    pub fn tables(&self) -> &G::Tables {
+        &self.tables
+    }
+
     /// Forgets everything, so that the next search on one thread is like a new engine's.
     pub fn clear(&mut self) {
         self.table.clear();

@@ -5,8 +5,8 @@ use std::ops::Neg;
 
 use diarch_nnue::{Cpu, Inputs, NetworkEvaluator, outlined};
 
-use crate::playthrough::Playthrough;
-use crate::rules::{MoveList, Rules, Side};
+use crate::rules::{Rules, Side};
+use crate::tablebase::TablebaseResult;
 use crate::tuning::Tuning;
 
 pub const ARRIVALS: usize = 12 * 64;
@@ -57,6 +57,11 @@ pub trait Game: Rules + Inputs {
     const HAS_EXCHANGES: bool = false;
     /// Whether [`Self::attack_score`] is worth a search.
     const HAS_ATTACK_SCORE: bool = false;
+    /// In a tablebase win, any winning move will do that restarts the move counter by this count. Beyond it,
+    /// only the quickest.
+    const WINNER_SLACK: u32;
+    /// In a tablebase loss, any move will do if the longest delay takes the counter no further than this.
+    const LOSER_SLACK: u32;
     /// The score that users see as 100.
     const UNIT: i32;
     /// The shipped network's file.
@@ -114,6 +119,12 @@ pub trait Game: Rules + Inputs {
         0
     }
 
+    /// A score for the mover that replaces the network's, in endings that are won by technique alone.
+    #[inline(always)]
+    fn mop_up(&self) -> Option<i32> {
+        None
+    }
+
     /// How near `attacker` is to ending the game by force, whoever is to move and whatever the material.
     #[inline(always)]
     fn attack_score(&self, _attacker: Side) -> i32 {
@@ -139,15 +150,8 @@ pub trait Game: Rules + Inputs {
         None
     }
 
-    /// If the tables know the game's position, keeps the best of `moves` (at least one) and says what
-    /// they lead to. In a won position every kept move must make progress.
-    fn keep_best_moves(
-        _game: &Playthrough<Self>,
-        _tables: &Self::Tables,
-        _moves: &mut MoveList<Self::Move>,
-    ) -> Option<Verdict> {
-        None
-    }
+    /// The result given the move counter, with its distance. This may be slow.
+    fn probe_root(&self, tables: &Self::Tables) -> Option<TablebaseResult>;
 }
 
 /// A source of static scores.

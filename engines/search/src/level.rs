@@ -1,24 +1,56 @@
-//! Playing below full strength.
+//! Skill levels: playing below full strength.
+
+use std::cmp::Reverse;
 
 use crate::engine::Engine;
 use crate::game::{Evaluator, Game};
 use crate::limits::{Limits, Purpose};
-use crate::playthrough::Playthrough;
+use crate::playthrough::{Ending, Playthrough};
 use crate::report::{Line, Observer, Outcome, Progress};
+use crate::score::Score;
 use crate::signals::Signals;
 
-/// The lowest levels look one ply ahead, and a move is e times less likely for each so many hundredths
-/// that it is worse than the best.
-const CARELESSNESS: [f64; 8] = [400.0, 230.0, 150.0, 100.0, 68.0, 45.0, 27.0, 10.0];
-/// The others start no iteration after about so many nodes.
+/// A level that looks only at its own move and the exchanges that follow.
+struct Novice {
+    /// A move is e times less likely for each so many hundredths that it seems worse than the best.
+    temperature: f64,
+    /// The share of turns on which it does not ask what the opponent can take in reply.
+    oversight: f64,
+    /// What it searches to finish a won game.
+    finishing_nodes: u64,
+}
+
+const NOVICES: [Novice; 8] = [
+    Novice { temperature: 400.0, oversight: 0.5, finishing_nodes: 50 },
+    Novice { temperature: 230.0, oversight: 0.4, finishing_nodes: 100 },
+    Novice { temperature: 150.0, oversight: 0.3, finishing_nodes: 200 },
+    Novice { temperature: 100.0, oversight: 0.2, finishing_nodes: 400 },
+    Novice { temperature: 68.0, oversight: 0.15, finishing_nodes: 500 },
+    Novice { temperature: 45.0, oversight: 0.1, finishing_nodes: 700 },
+    Novice { temperature: 27.0, oversight: 0.05, finishing_nodes: FINISHING_NODES },
+    Novice { temperature: 10.0, oversight: 0.02, finishing_nodes: FINISHING_NODES },
+];
+/// The other levels start no iteration after about so many nodes.
 const NODES: [u64; 12] = [100, 200, 380, 680, 1200, 2000, 3400, 5600, 9500, 16_000, 28_000, 50_000];
+/// Enough to mate with a rook.
+const FINISHING_NODES: u64 = 1000;
+
+/// A player who is so many hundredths ahead, and has made no progress for so many plies, starts to take care.
+const WINNING_LEAD: i32 = 300;
+const IDLE_PLIES: u32 = 10;
+
+/// The opening lasts while at most so many squares differ from the start: about four moves each.
+const OPENING_SQUARES: u32 = 14;
+/// In it, a level that searches draws lots among so many of the best moves.
+const OPENING_MOVES: usize = 4;
+const OPENING_TEMPERATURE: f64 = 10.0;
 
 /// From 0, a beginner's, to [`Level::FULL`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Level(usize);
 
 impl Level {
-    pub const FULL: Self = Self(CARELESSNESS.len() + NODES.len());
+    pub const FULL: Self = Self(NOVICES.len() + NODES.len());
 
     /// A number past the last level is the last level.
     pub fn new(number: usize) -> Self {
@@ -31,7 +63,7 @@ impl Level {
 }
 
 impl<G: Game, E: Evaluator<G>> Engine<G, E> {
-    /// Like [`Self::search`]. Below full strength it uses one thread and no endgame tables, so that a level
+    /// Like [`Self::search`]. Below full strength it uses one thread and no tablebases, so that a level
     /// plays alike on every machine, and the first line's move may not be the best.
     pub fn play(
         &mut self,
@@ -44,27 +76,87 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
         if level == Level::FULL {
             return self.search(game, limits, signals, observer);
         }
-        let mut weakened = Limits { purpose: Purpose::Handicap, ..limits.clone() };
-        let Some(&carelessness) = CARELESSNESS.get(level.0) else {
-            // Chance keeps a level from playing the same game twice.
-            let usual = NODES[level.0 - CARELESSNESS.len()];
-            weakened.soft_nodes = Some(fastrand::u64(usual * 3 / 4..=usual * 5 / 4));
-            weakened.nodes = Some(limits.nodes.unwrap_or(u64::MAX).min(4 * usual));
-            return self.search(game, &weakened, signals, observer);
+        let limits = Limits { purpose: Purpose::Handicap, ..limits.clone() };
+        let is_finishing = self.is_finishing(game.position());
+        let mut outcome = match NOVICES.get(level.0) {
+            Some(novice) if is_finishing => {
+                return self.search(game, &within(novice.finishing_nodes, limits), signals, observer);
+            }
+            Some(novice) => self.play_as_novice(novice, game, &limits, signals),
+            None => {
+                let nodes =
+                    NODES[level.0 - NOVICES.len()].max(if is_finishing { FINISHING_NODES } else { 0 });
+                if game.position().differences(&G::start()).count_ones() > OPENING_SQUARES {
+                    return self.search(game, &within(nodes, limits), signals, observer);
+                }
+                self.vary_opening(nodes, game, &limits, signals)
+            }
         };
-        (weakened.depth, weakened.lines) = (Some(1), usize::MAX);
-        let mut outcome = self.search(game, &weakened, signals, None);
-        let appeal = |line: &Line<G::Move>| {
-            // Adding this noise and taking the greatest is a draw by the exponentials of the scores.
-            let noise = -(-fastrand::f64().ln()).ln();
-            let score = f64::from(line.score.hundredths(G::UNIT)) / carelessness;
-            (1000.0 * (score + noise)) as i64
-        };
-        outcome.lines.sort_by_cached_key(|line| std::cmp::Reverse(appeal(line)));
         outcome.lines.truncate(limits.lines.max(1));
         if let Some(observer) = observer.filter(|_| !outcome.lines.is_empty()) {
             observer(Progress::Lines(&outcome.lines, outcome.effort));
         }
         outcome
     }
+
+    fn is_finishing(&mut self, position: &G) -> bool {
+        let is_idling = position.reversible_plies() >= IDLE_PLIES;
+        position.mop_up().is_some_and(|score| score > 0)
+            || is_idling && self.evaluate(position).hundredths(G::UNIT) >= WINNING_LEAD
+    }
+
+    fn play_as_novice(
+        &mut self,
+        novice: &Novice,
+        game: &Playthrough<G>,
+        limits: &Limits<G::Move>,
+        signals: &Signals,
+    ) -> Outcome<G::Move> {
+        let limits = Limits { depth: Some(1), lines: usize::MAX, ..limits.clone() };
+        let mut outcome = self.search(game, &limits, signals, None);
+        let overlooks_replies = fastrand::f64() < novice.oversight;
+        let seeming_score = |line: &Line<G::Move>| {
+            let next = game.after(line.moves[0]);
+            match next.ending() {
+                Some(Ending::Loss) => line.score,
+                // One ply of search does not see a stalemate.
+                Some(_) => Score::DRAW,
+                None if overlooks_replies => line.score.max(-self.evaluate(next.position())),
+                None => line.score,
+            }
+        };
+        draw_lots::<G>(&mut outcome.lines, novice.temperature, seeming_score);
+        outcome
+    }
+
+    fn vary_opening(
+        &mut self,
+        nodes: u64,
+        game: &Playthrough<G>,
+        limits: &Limits<G::Move>,
+        signals: &Signals,
+    ) -> Outcome<G::Move> {
+        let limits = Limits { lines: limits.lines.max(OPENING_MOVES), ..limits.clone() };
+        let mut outcome = self.search(game, &within(nodes * OPENING_MOVES as u64, limits), signals, None);
+        draw_lots::<G>(&mut outcome.lines, OPENING_TEMPERATURE, |line| line.score);
+        outcome
+    }
+}
+
+/// Chance in the count keeps a level from answering a position the same way every time.
+fn within<M>(nodes: u64, limits: Limits<M>) -> Limits<M> {
+    let soft_nodes = Some(fastrand::u64(nodes * 3 / 4..=nodes * 5 / 4));
+    Limits { soft_nodes, nodes: Some(limits.nodes.unwrap_or(u64::MAX).min(4 * nodes)), ..limits }
+}
+
+/// Puts the lines in a random order, in which better scores tend to come first (softmax).
+fn draw_lots<G: Game>(
+    lines: &mut [Line<G::Move>],
+    temperature: f64,
+    mut score: impl FnMut(&Line<G::Move>) -> Score,
+) {
+    lines.sort_by_cached_key(|line| {
+        let gumbel_noise = -(-fastrand::f64().ln()).ln();
+        Reverse((1000.0 * (f64::from(score(line).hundredths(G::UNIT)) / temperature + gumbel_noise)) as i64)
+    });
 }

@@ -19,6 +19,7 @@ mod rules;
 mod score;
 mod signals;
 mod table;
+mod tablebase;
 mod tree;
 mod tuning;
 
@@ -35,4 +36,5 @@ pub use report::{Effort, Line, Observer, Outcome, Progress};
 pub use rules::{MoveList, Rules, Side};
 pub use score::{Bound, MAX_PLY, Score};
 pub use signals::Signals;
+pub use tablebase::{TablebaseResult, Wdl, play_out, rank_moves, table_verdict};
 pub use tuning::{Tunable, Tuning};

@@ -21,16 +21,16 @@ pub enum Purpose {
     Handicap,
     /// A score too. It ends once a forced result has held for long enough.
     Solve,
-    /// A win by force: no null moves, since composed wins often turn on zugzwang, and no endgame
-    /// tables, whose flat scores would hide the end.
+    /// A win by force: no null moves, since composed wins often turn on zugzwang, and no tablebases
+    /// below the root, since their flat scores would hide the end.
     Mate,
     /// The same, steering by [`crate::Game::attack_score`] and pruning no forcing move.
     Attack,
 }
 
 impl Purpose {
-    pub(crate) fn uses_tables(self) -> bool {
-        matches!(self, Self::Play | Self::Solve)
+    pub(crate) fn seeks_mate(self) -> bool {
+        matches!(self, Self::Mate | Self::Attack)
     }
 
     pub(crate) fn is_a_move(self) -> bool {
@@ -43,6 +43,7 @@ impl Purpose {
 pub struct Limits<M> {
     pub purpose: Purpose,
     pub depth: Option<u32>,
+    /// The first iteration is finished even if it takes more.
     pub nodes: Option<u64>,
     /// No iteration starts after this many nodes.
     pub soft_nodes: Option<u64>,
@@ -87,6 +88,11 @@ impl<M> Default for Limits<M> {
 
 impl<M> Limits<M> {
     pub fn is_timed(&self) -> bool {
-        self.exact_time.is_some() || self.average_time.is_some() || self.clock.is_some()
+        self.exact_time.is_some() || self.manages_time()
+    }
+
+    /// Whether time that this search saves is of use later.
+    pub(crate) fn manages_time(&self) -> bool {
+        self.average_time.is_some() || self.clock.is_some()
     }
 }

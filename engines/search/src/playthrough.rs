@@ -49,6 +49,20 @@ impl<G: Rules> Playthrough<G> {
         }
     }
 
+    /// The game one legal move later.
+    pub fn after(&self, mv: G::Move) -> Self {
+        let mut game = self.clone();
+        game.play(mv);
+        game
+    }
+
+    /// Whether some position has come twice since the move counter last restarted.
+    pub fn has_repeated(&self) -> bool {
+        let keys = &self.earlier_keys;
+        keys.contains(&self.position.key())
+            || (1..keys.len()).any(|place| keys[..place].contains(&keys[place]))
+    }
+
     /// How the rules end the game in the current position, if they do.
     pub fn ending(&self) -> Option<Ending> {
         let position = &self.position;

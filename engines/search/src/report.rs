@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::game::Verdict;
 use crate::score::{Bound, Score};
+use crate::tablebase::TablebaseResult;
 
 /// A root move with its score and the play that is expected to follow.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +17,15 @@ pub struct Line<M> {
     pub bound: Bound,
     /// Never empty.
     pub moves: Vec<M>,
+    /// What the first move leads to, if the tablebases know the root.
+    pub tablebase: Option<TablebaseResult>,
+}
+
+impl<M> Line<M> {
+    /// The first move's result, if the tablebases make it certain.
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.tablebase?.wdl.verdict()
+    }
 }
 
 /// The work of all threads so far.

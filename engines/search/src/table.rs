@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU16, AtomicU64};
 use bytemuck::{Pod, Zeroable, must_cast};
 use diarch_nnue::{Cpu, OutOfMemory, Pages};
 
+use crate::rules::Rules;
 use crate::score::Bound;
 
 const AGES: u8 = 32;
@@ -21,6 +22,26 @@ pub const NO_EVALUATION: i16 = i16::MIN;
 
 /// Mixed into the keys of a search by the attack score, whose evaluations must not meet the network's.
 pub const ATTACK_SALT: u64 = 0xd6e8_feb8_6659_fd93;
+
+/// From this count the move counter is part of a key: in steps at first, and exactly once the draw is this near.
+const KEYED_COUNTER: u32 = 16;
+const COUNTER_STEP: u32 = 8;
+const NEAR_DRAW: u32 = 32;
+
+/// A score depends on how near the draw by the move counter is, so the key does too.
+#[inline(always)]
+pub fn tt_key<G: Rules>(position: &G) -> u64 {
+    position.key() ^ counter_salt::<G>(position.reversible_plies())
+}
+
+#[inline(always)]
+pub fn counter_salt<G: Rules>(counter: u32) -> u64 {
+    if counter < KEYED_COUNTER {
+        return 0;
+    }
+    let step = if counter < G::REVERSIBLE_LIMIT - NEAR_DRAW { COUNTER_STEP } else { 1 };
+    u64::from(counter & !(step - 1)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
 
 /// What is known of a position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]

@@ -1,6 +1,7 @@
 //! The tables that an engine has at hand, and probing them.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 use std::{fmt, fs, io};
 
 use diarch_search::Verdict;
@@ -44,9 +45,17 @@ pub struct Databases {
     values: Vec<Option<Box<Table>>>,
     /// These are much larger, so each is tested only when it is first needed.
     distances: Vec<Option<Box<Table>>>,
+    /// The block of distances that was unpacked last, which a position's successors mostly share.
+    unpacked: Mutex<Option<UnpackedBlock>>,
     max_pieces: u32,
     folder: PathBuf,
     skipped: Vec<Skipped>,
+}
+
+struct UnpackedBlock {
+    slice: Slice,
+    number: usize,
+    codes: Vec<u8>,
 }
 
 impl Default for Databases {
@@ -61,6 +70,7 @@ impl Databases {
         Self {
             values: empty(),
             distances: empty(),
+            unpacked: Mutex::default(),
             max_pieces: 0,
             folder: PathBuf::new(),
             skipped: Vec::new(),
@@ -185,7 +195,12 @@ impl Databases {
         };
         let table = self.distances[slice.id()].as_ref().filter(|table| table.is_intact(warn))?;
         let (number, place) = locate(slice.index(position), distances::POSITIONS_PER_BLOCK);
-        distances::decode(table.block(number)?)?.get(place).copied().map(Solution::from_code)
+        let mut unpacked = self.unpacked.lock().unwrap_or_else(PoisonError::into_inner);
+        if unpacked.as_ref().is_none_or(|block| (block.slice, block.number) != (slice, number)) {
+            *unpacked =
+                Some(UnpackedBlock { slice, number, codes: distances::decode(table.block(number)?)? });
+        }
+        unpacked.as_ref()?.codes.get(place).copied().map(Solution::from_code)
     }
 }
 

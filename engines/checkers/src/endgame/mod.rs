@@ -1,4 +1,4 @@
-//! Endgame databases: building them, storing them and playing by them.
+//! Endgame databases: building, storing and probing them.
 //!
 //! Every table has Black to move; a position with White to move is turned round first. A *conversion* is a
 //! capture or a man's move, which restarts the 40-move counter.
@@ -11,7 +11,6 @@ mod distances;
 mod file;
 mod index;
 mod retrograde;
-mod root;
 mod runs;
 mod slice;
 mod subgame;

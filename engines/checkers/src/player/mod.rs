@@ -8,8 +8,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 use std::time::Duration;
 
 use diarch_search::{
-    Bound, Effort, Ending, Engine, EngineError, Game, Level, Limits, Line, Playthrough, Progress, Rules,
-    Score, Signals, Verdict,
+    Bound, Effort, Ending, Engine, EngineError, Game, Limits, Line, Playthrough, Progress, Rules, Score,
+    Signals, Verdict,
 };
 
 pub use self::command::{CommandError, first_word};
@@ -102,10 +102,10 @@ impl Player {
             return Answer { mv: None, claim: Some(Verdict::Loss) };
         }
         let mut engine = lock(&self.engine);
-        let (lines, level, databases) = {
+        let (lines, level) = {
             let mut settings = lock(&self.settings);
             settings.apply_or_withdraw(&mut engine);
-            (if settings.all_scores { move_count } else { 1 }, settings.level, settings.databases_in_use())
+            (if settings.all_scores { move_count } else { 1 }, settings.level)
         };
         let overhead = if limits.clock.is_some() { CLOCK_OVERHEAD } else { DEADLINE_OVERHEAD };
         let observer = |progress: Progress<Move>| {
@@ -115,27 +115,16 @@ impl Player {
         };
         let outcome =
             engine.play(level, game, &Limits { lines, overhead, ..limits }, signals, Some(&observer));
-
-        // A search that scores every move is not held to the databases' choice, but the move played is.
-        let mut best_moves = game.position().legal_moves();
-        let known = if lines > 1 && level == Level::FULL {
-            Position::keep_best_moves(game, &databases, &mut best_moves)
-        } else {
-            outcome.verdict
-        };
-        let is_best = |line: &&Line<Move>| best_moves.contains(&line.moves[0]);
-        let line = outcome.lines.iter().find(is_best).expect("a legal move has a line");
-        Answer { mv: Some(line.moves[0]), claim: claim(game, line, known) }
+        let line = &outcome.lines[0];
+        Answer { mv: Some(line.moves[0]), claim: claim(game, line) }
     }
 }
 
-fn claim(game: &Playthrough<Position>, line: &Line<Move>, known: Option<Verdict>) -> Option<Verdict> {
-    let mut game = game.clone();
-    game.play(line.moves[0]);
-    match game.ending() {
+fn claim(game: &Playthrough<Position>, line: &Line<Move>) -> Option<Verdict> {
+    match game.after(line.moves[0]).ending() {
         Some(Ending::Loss) => Some(Verdict::Win),
         Some(_) => Some(Verdict::Draw),
-        None if known.is_some() => known,
+        None if line.tablebase.is_some() => line.verdict(),
         None if line.score.is_win() && line.bound != Bound::Upper => Some(Verdict::Win),
         None if line.score.is_loss() && line.bound != Bound::Lower => Some(Verdict::Loss),
         None => None,

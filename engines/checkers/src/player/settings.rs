@@ -67,7 +67,7 @@ impl Settings {
         self.databases_enabled = enabled;
     }
 
-    pub fn databases_in_use(&self) -> Arc<Databases> {
+    fn databases_in_use(&self) -> Arc<Databases> {
         if self.databases_enabled { self.databases.clone() } else { Arc::default() }
     }
 

@@ -2,7 +2,7 @@
 
 use diarch_checkers::endgame::{Databases, Solution};
 use diarch_checkers::{Move, Position};
-use diarch_search::{Ending, Playthrough, Rules, Verdict};
+use diarch_search::{Ending, Playthrough, Rules, TablebaseResult, Verdict, Wdl, rank_moves};
 
 use crate::{FIRST_POSITION, game, position, random_position};
 
@@ -93,8 +93,20 @@ fn positions_beyond_the_tables_are_unknown() {
     assert_eq!(Databases::none().quiet_value(&position("B:WK32:BK1")), None);
 }
 
+/// The best result, and the moves that have it.
+fn best_of(databases: &Databases, game: &Playthrough<Position>) -> (Solution, Vec<Move>) {
+    let ranked = rank_moves(game, databases).unwrap();
+    let best @ TablebaseResult { wdl, distance } = ranked[0].1;
+    let value = wdl.verdict().unwrap();
+    let moves = ranked.into_iter().filter(|&(_, result)| result == best).map(|(mv, _)| mv);
+    (
+        if value == Verdict::Draw { Solution::DRAW } else { solution(value, distance.unwrap().max(1)) },
+        moves.collect(),
+    )
+}
+
 fn best_moves(databases: &Databases, game: &Playthrough<Position>) -> (Solution, Vec<String>) {
-    let (solution, moves) = databases.best_moves(game).unwrap();
+    let (solution, moves) = best_of(databases, game);
     let mut moves: Vec<_> = moves.iter().map(ToString::to_string).collect();
     moves.sort();
     (solution, moves)
@@ -114,7 +126,7 @@ fn best_moves_win_every_won_ending_against_any_defence() {
     for start in starts {
         let mut game = Playthrough::new(start);
         while game.ending().is_none() {
-            let (solution, moves) = databases.best_moves(&game).unwrap();
+            let (solution, moves) = best_of(&databases, &game);
             assert_eq!(Some(solution), databases.exact(game.position()), "{start:?}");
             let resistance = |&mv: &Move| databases.exact(&game.position().after(mv)).unwrap().plies;
             let slowest = moves.iter().copied().max_by_key(resistance).unwrap();
@@ -152,20 +164,8 @@ fn best_moves_mind_the_counter() {
     let databases = Databases::built_in();
     let after_shuffling = |rounds| {
         let shuffled = game("B:WK14:BK1,K2", &"2-7 14-17 7-2 17-14 ".repeat(rounds));
-        databases.best_moves(&Playthrough::new(*shuffled.position())).unwrap().0
+        rank_moves(&Playthrough::new(*shuffled.position()), &databases).unwrap()[0].1
     };
-    assert_eq!(after_shuffling(11), solution(Verdict::Win, 33));
-    assert_eq!(after_shuffling(12), Solution::DRAW);
-}
-
-#[test]
-fn a_loser_plays_for_time_only_when_the_counter_is_near() {
-    let databases = Databases::built_in();
-    let kept_after = |rounds| {
-        let shuffled = game("W:WK18,K28:B12,K32", &("18-15 32-27 15-18 27-32 ".repeat(rounds) + "18-23"));
-        best_moves(&databases, &Playthrough::new(*shuffled.position()))
-    };
-    // Giving the king away on 27 puts the conversion off by one ply.
-    assert_eq!(kept_after(0), (solution(Verdict::Loss, 2), vec!["12-16".into(), "32-27".into()]));
-    assert_eq!(kept_after(15), (solution(Verdict::Loss, 2), vec!["32-27".into()]));
+    assert_eq!(after_shuffling(11), TablebaseResult { wdl: Wdl::Win, distance: Some(33) });
+    assert_eq!(after_shuffling(12).wdl, Wdl::CursedWin);
 }

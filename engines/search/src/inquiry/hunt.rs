@@ -50,8 +50,9 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
             }
             round = round.saturating_mul(GROWTH);
         }
-        if inquiry.opinion.is_empty() && (inquiry.forced.is_none() || limits.lines > 1) {
-            inquiry.search_for(quarry, Purpose::Mate, FIRST_ROUND_NODES);
+        let has_searched = inquiry.opinion.first().is_some_and(|line| line.depth > 0);
+        if !has_searched && (inquiry.forced.is_none() || limits.lines > 1) {
+            inquiry.search_for(quarry, Purpose::Solve, FIRST_ROUND_NODES);
         }
         inquiry.conclude()
     }

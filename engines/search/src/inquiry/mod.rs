@@ -17,6 +17,7 @@ use crate::report::{Effort, Line, Observer, Outcome, Progress};
 use crate::rules::Side;
 use crate::score::{Bound, Score};
 use crate::signals::Signals;
+use crate::tablebase::{play_out, rank_moves};
 
 struct Inquiry<'a, G: Game, E> {
     engine: &'a Engine<G, E>,
@@ -142,7 +143,7 @@ impl<'a, G: Game, E: Evaluator<G>> Inquiry<'a, G, E> {
                 if winner == self.mover() { (score, Verdict::Win) } else { (-score, Verdict::Loss) };
             let (depth, moves) = (moves.len() as u32, moves.clone());
             self.adopt(
-                Line { depth, selective_depth: depth, score, bound: Bound::Exact, moves },
+                Line { depth, selective_depth: depth, score, bound: Bound::Exact, moves, tablebase: None },
                 Some(verdict),
             );
         }
@@ -202,11 +203,29 @@ impl<'a, G: Game, E: Evaluator<G>> Inquiry<'a, G, E> {
             lines.insert(0, forced.clone());
             lines.truncate(self.limits.lines.max(1));
         }
+        let verdict = self.consult_tablebases(&mut lines).or(self.verdict);
         self.signals.hold_answer(self.limits.infinite);
         if !lines.is_empty() {
             self.tell(Progress::Lines(&lines, self.effort()));
         }
-        Outcome { lines, verdict: self.verdict, effort: self.effort() }
+        Outcome { lines, verdict, effort: self.effort() }
+    }
+
+    /// Gives each line the result of its first move, and plays out those that end short of a mate. Returns
+    /// the verdict of the best.
+    fn consult_tablebases(&self, lines: &mut [Line<G::Move>]) -> Option<Verdict> {
+        let tables = self.engine.tables();
+        let ranked = rank_moves(self.game, tables).unwrap_or_default();
+        for line in lines.iter_mut() {
+            line.tablebase = ranked.iter().find(|(mv, _)| *mv == line.moves[0]).map(|&(_, result)| result);
+            if let Some(result) = line.tablebase {
+                line.score = result.overrule::<G>(line.score);
+            }
+            if line.score.plies_to_end().is_none() {
+                play_out(self.game, tables, &mut line.moves, || false);
+            }
+        }
+        lines.first()?.verdict()
     }
 }
 

@@ -6,7 +6,7 @@ use crate::game::{Evaluator, Game, Verdict};
 use crate::limits::{Limits, Purpose};
 use crate::playthrough::Playthrough;
 use crate::prover::{Claim, Proof};
-use crate::report::{Line, Observer, Outcome};
+use crate::report::{Observer, Outcome};
 use crate::score::{MAX_PLY, Score};
 use crate::signals::Signals;
 
@@ -19,8 +19,6 @@ const ATTACK_PARTS: u32 = 8;
 const ATTACK_NODES: u64 = 50_000;
 /// Where the search has seen a forced result, the prover gets at least this much of what is left.
 const PROOF_NODES: u64 = 200_000;
-/// Among the moves that the tables allow, a search this deep picks a natural one.
-const TABLE_LINE_DEPTH: u32 = 3;
 
 impl<G: Game, E: Evaluator<G>> Engine<G, E> {
     /// Like [`Self::search`], but the outcome has a verdict wherever one could be proved, and a forced
@@ -35,8 +33,8 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
         self.begin_search();
         let mut inquiry = Inquiry::new(self, game, limits, signals, observer);
         inquiry.exhaust(3, GLANCE_NODES.min(inquiry.nodes_left() / u64::from(PROVER_PARTS)));
-        if inquiry.forced.is_none() {
-            if G::HAS_ATTACK_SCORE {
+        if inquiry.forced.is_none() || limits.lines > 1 {
+            if G::HAS_ATTACK_SCORE && inquiry.forced.is_none() {
                 inquiry.try_attack();
             }
             let left = inquiry.nodes_left();
@@ -46,10 +44,9 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
                 exact_time: limits.exact_time.map(|time| time - time / PROVER_PARTS),
                 ..limits.clone()
             });
-            match (outcome.verdict, outcome.lines.first()) {
-                (Some(verdict), _) => inquiry.follow_tables(verdict),
-                (None, Some(best)) => inquiry.test(best.score),
-                (None, None) => {}
+            let is_open = outcome.verdict.is_none() || inquiry.forced.is_some();
+            if let Some(best) = outcome.lines.first().filter(|_| is_open) {
+                inquiry.test(best.score);
             }
         }
         inquiry.conclude()
@@ -92,29 +89,5 @@ impl<G: Game, E: Evaluator<G>> Inquiry<'_, G, E> {
         let first_moves = Some(&self.opinion[0].moves[..1]);
         let claim = Claim { winner: !self.mover(), within: None, first_moves };
         self.put_to_prover(claim, nodes) == Proof::Refuted { for_good: true }
-    }
-
-    /// The tables rule only the first move of a search's line, so a win is played out move by move.
-    fn follow_tables(&mut self, verdict: Verdict) {
-        self.verdict = Some(verdict);
-        if verdict == Verdict::Draw || self.forced.is_some() {
-            return;
-        }
-        let (mut game, mut moves) = (self.game.clone(), Vec::new());
-        let mut next = Some(self.opinion[0].moves[0]);
-        while let Some(mv) = next {
-            game.play(mv);
-            moves.push(mv);
-            if game.ending().is_some() || moves.len() == MAX_PLY || self.is_spent() {
-                break;
-            }
-            let limits =
-                Limits { depth: Some(TABLE_LINE_DEPTH), nodes: Some(self.nodes_left()), ..Limits::default() };
-            let outcome = self.engine.run(&game, &limits, self.signals, None);
-            self.searched.nodes += outcome.effort.nodes;
-            next = outcome.best_move();
-        }
-        let score = if verdict == Verdict::Win { Score::table_win_in(0) } else { -Score::table_win_in(0) };
-        self.opinion[0] = Line { moves, score, ..self.opinion[0] };
     }
 }

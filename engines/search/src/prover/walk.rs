@@ -6,6 +6,7 @@ use super::ledger::{Costs, Entry, NEVER, Win};
 use super::{Claim, Prover};
 use crate::game::{Game, Verdict};
 use crate::score::{MAX_PLY, Score};
+use crate::table::tt_key;
 
 const NODES_BETWEEN_POLLS: u64 = 256;
 /// Costs stay below this, so it is a limit that is never reached.
@@ -210,7 +211,7 @@ impl<'a, G: Game> Walk<'a, G> {
 
     /// The search's move, and whether it found that move to win.
     fn hint(&self, position: &G) -> Option<(G::Move, bool)> {
-        let entry = self.prover.hints.probe_any(position.key())?;
+        let entry = self.prover.hints.probe_any(tt_key(position))?;
         Some((position.unpack(entry.packed_move)?, Score::from_table(entry.score, 0, u32::MAX).is_win()))
     }
 

@@ -1,5 +1,6 @@
 //! Iterative deepening: one ply more each time, within aspiration windows, until a limit is reached.
 
+use std::cmp::Reverse;
 use std::ops::ControlFlow::Continue;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -10,14 +11,18 @@ use super::{Depth, Search, Step};
 use crate::clock::Confidence;
 use crate::game::{Evaluator, Game, Verdict};
 use crate::limits::Purpose;
-use crate::report::{Line, Progress};
+use crate::report::Line;
 use crate::score::{Bound, MAX_PLY, Score};
+use crate::tablebase::TablebaseResult;
 
-const MAX_DEPTH: Depth = MAX_PLY as Depth - 12;
+/// Clients keep a depth in a byte.
+const MAX_DEPTH: Depth = 255;
 /// Scores and best moves from shallower iterations swing too much to aim by.
 const SETTLED_DEPTH: Depth = 5;
 /// A timed search looks only this deep when there is no real choice, to give a score and a line.
 const COURTESY_DEPTH: Depth = 10;
+/// A solver that has a win or a loss from the tablebases spends this much on looking for the mate.
+const COURTESY_NODES: u64 = 250_000;
 
 /// How the best line has behaved over the iterations.
 struct Trend<M> {
@@ -30,7 +35,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// The best lines found, best first.
     pub(super) fn deepen(&mut self) -> Vec<Line<G::Move>> {
         self.plant_root();
-        if matches!(self.job.limits.purpose, Purpose::Mate | Purpose::Attack) {
+        if self.job.limits.purpose.seeks_mate() {
             self.passing_from = MAX_PLY;
         }
         let mut moves = self.root_moves();
@@ -39,9 +44,11 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         let mut trend = Trend { best: None, steady_iterations: 0, average: Score::DRAW };
         while wanted > 0 && self.root_depth < MAX_DEPTH {
             self.root_depth = self.next_depth();
-            let iteration = (0..wanted).try_for_each(|rank| self.aspire(&mut moves, rank));
+            // The node limit applies from the second iteration on.
+            self.next_poll = self.nodes;
+            let iteration = (0..wanted).try_for_each(|rank| self.search_rank(&mut moves, rank));
             if iteration.is_continue() || wanted == 1 && supersedes(&moves[0].line, &lines[0]) {
-                lines = self.best_lines(&moves[..wanted]);
+                self.update_lines(&mut lines, &moves[..wanted]);
             }
             if iteration.is_continue() {
                 self.job.standings.post(self.thread, self.root_depth, G::pack(moves[0].mv()));
@@ -51,7 +58,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
                 break;
             }
             if self.thread == 0 {
-                self.job.tell(|| Progress::Lines(&lines, self.job.effort()));
+                self.report_iteration(&lines, self.root_depth == MAX_DEPTH);
             }
         }
         lines
@@ -63,8 +70,38 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         1 + if skips { self.job.standings.deepest().min(MAX_DEPTH - 1) } else { self.root_depth }
     }
 
-    /// Finds the move of the given rank. The window starts narrow, around its last score, and widens
-    /// on the side that fails.
+    /// Finds the move of the given rank. Where the tablebases know the moves, the search may choose any of
+    /// those with the best result if it sees the mate, and otherwise only one that they call playable.
+    fn search_rank(&mut self, moves: &mut [RootMove<G::Move>], rank: usize) -> Step {
+        if let Some(best) = moves[rank..].iter().filter_map(|root_move| root_move.line.tablebase).max() {
+            let game = self.job.game;
+            let is_playable = |result: TablebaseResult| result.is_playable(best, game);
+            self.search_among(moves, rank, |result| result.wdl == best.wdl)?;
+            let found = &moves[rank].line;
+            if found.score.plies_to_end().is_none() && !found.tablebase.is_some_and(is_playable) {
+                self.search_among(moves, rank, is_playable)?;
+            }
+        } else {
+            self.aspire(moves, rank)?;
+        }
+        moves[..=rank].sort_by_key(|root_move| Reverse(root_move.line.score));
+        Continue(())
+    }
+
+    fn search_among(
+        &mut self,
+        moves: &mut [RootMove<G::Move>],
+        rank: usize,
+        is_wanted: impl Fn(TablebaseResult) -> bool,
+    ) -> Step {
+        let is_wanted = |root_move: &RootMove<G::Move>| root_move.line.tablebase.is_some_and(&is_wanted);
+        moves[rank..].sort_by_key(|root_move| !is_wanted(root_move));
+        let end = rank + moves[rank..].partition_point(is_wanted);
+        self.aspire(&mut moves[..end], rank)
+    }
+
+    /// Brings the best of the moves from `rank` on to that place. The aspiration window starts narrow, around
+    /// the last score, and widens on the side that fails.
     fn aspire(&mut self, moves: &mut [RootMove<G::Move>], rank: usize) -> Step {
         self.deepest_ply = 0;
         let expected = moves[rank].line.score;
@@ -85,30 +122,11 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
                     self.selective && !score.is_decisive() && query.depth > (self.root_depth - 3).max(1);
                 query = root_query(query.depth - Depth::from(cheaper), query.alpha, score + reach);
             } else {
-                moves[..=rank].sort_by_key(|root_move| std::cmp::Reverse(root_move.line.score));
                 return Continue(());
             }
             reach = (reach + reach / 2).min(2 * Score::INFINITE.units());
-            if self.job.limits.lines == 1 && self.is_talkative() {
-                let lines = self.best_lines(&moves[..1]);
-                self.job.tell(|| Progress::Lines(&lines, self.job.effort()));
-            }
+            self.report_failed_window(&moves[0]);
         }
-    }
-
-    /// The tables' word on the root overrules the search's guess, but not a forced result.
-    fn best_lines(&self, moves: &[RootMove<G::Move>]) -> Vec<Line<G::Move>> {
-        let with_verdict = |root_move: &RootMove<G::Move>| {
-            let mut line = root_move.line.clone();
-            line.score = match self.job.verdict {
-                Some(Verdict::Win) => line.score.max(Score::table_win_in(0)),
-                Some(Verdict::Draw) => Score::DRAW,
-                Some(Verdict::Loss) => line.score.min(-Score::table_win_in(0)),
-                None => line.score,
-            };
-            line
-        };
-        moves.iter().map(with_verdict).collect()
     }
 
     /// Whether to stop after this iteration.
@@ -120,19 +138,14 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             found || self.root_depth as u32 >= most.saturating_mul(4).saturating_add(16)
         };
         if limits.depth.is_some_and(|depth| self.root_depth as u32 >= depth)
-            || limits.soft_nodes.is_some_and(|nodes| job.nodes() >= nodes)
+            || limits.soft_nodes.into_iter().chain(limits.nodes).any(|nodes| job.nodes() >= nodes)
             || limits.win_in.is_some_and(win_is_settled)
         {
             return true;
         }
-        // A player still looks for the draw that gives its opponent most chances to err.
-        let decided_by_tables =
-            job.verdict.is_some_and(|verdict| verdict != Verdict::Draw || limits.purpose == Purpose::Solve);
-        if decided_by_tables && limits.nodes.is_some() && self.root_depth >= COURTESY_DEPTH {
-            return true;
-        }
         let is_a_move = limits.purpose.is_a_move();
-        let no_choice = (is_a_move && moves.len() == 1 && limits.root_moves.is_none()) || decided_by_tables;
+        let no_choice = (is_a_move && moves.len() == 1 && limits.root_moves.is_none())
+            || self.is_decided_by_tablebases(score);
         let distance = if is_a_move { score.plies_to_end() } else { score.plies_to_result() };
         let end_in_sight = distance.is_some_and(|plies| self.root_depth > 2 * plies as Depth + 10);
         let enough = (limits.is_timed() || !is_a_move)
@@ -144,6 +157,19 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             return false;
         }
         enough
+    }
+
+    /// Whether more search is a waste. A mate that is in sight may yet be shortened, and a player still
+    /// looks for the draw that gives its opponent most chances to err.
+    fn is_decided_by_tablebases(&self, score: Score) -> bool {
+        let (job, is_solving) = (self.job, self.job.limits.purpose == Purpose::Solve);
+        match job.verdict {
+            None => false,
+            Some(Verdict::Draw) => is_solving,
+            Some(_) if score.plies_to_end().is_some() => false,
+            Some(_) if is_solving => job.nodes() >= COURTESY_NODES,
+            Some(_) => job.limits.manages_time() && !job.probes_in_tree,
+        }
     }
 
     fn follow(&self, moves: &[RootMove<G::Move>], trend: &mut Trend<G::Move>) -> Option<Confidence> {
@@ -160,9 +186,10 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
 }
 
 /// Whether news from an unfinished iteration is worth more than the last whole result. A bound counts
-/// only if it shows a new move to be better, and a forced win is not given up for less.
+/// only if it shows a new move to be better, and a forced win is not given up for less. The
+/// tablebases have had their say only at the end of an iteration.
 fn supersedes<M: PartialEq>(news: &Line<M>, known: &Line<M>) -> bool {
     let informative =
         news.bound == Bound::Exact || news.bound == Bound::Lower && news.moves[0] != known.moves[0];
-    informative && !(known.score.is_win() && news.score < known.score)
+    informative && news.tablebase.is_none() && !(known.score.is_win() && news.score < known.score)
 }

@@ -21,6 +21,8 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         if node.raw_evaluation == NO_EVALUATION || !self.selective {
             let raw = if self.is_attack() {
                 outlined!(self.cpu, self.attack_score(node.ply))
+            } else if let Some(score) = self.positions[node.ply].mop_up().filter(|_| self.selective) {
+                score
             } else {
                 self.evaluator.evaluate(self.cpu, &self.positions[..=node.ply])
             };

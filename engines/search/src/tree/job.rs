@@ -3,15 +3,16 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
+use super::Depth;
 use super::standings::Standings;
 use crate::clock::Budget;
 use crate::game::{Game, Verdict};
-use crate::limits::Limits;
+use crate::limits::{Limits, Purpose};
 use crate::playthrough::Playthrough;
 use crate::report::{Effort, Observer, Progress};
-use crate::rules::MoveList;
 use crate::signals::Signals;
 use crate::table::Table;
+use crate::tablebase::{TablebaseResult, rank_moves};
 use crate::tuning::Tuning;
 
 /// A quarter of a millisecond or so.
@@ -30,11 +31,13 @@ pub struct Job<'a, G: Game> {
     pub limits: &'a Limits<G::Move>,
     pub signals: &'a Signals,
     pub table: &'a Table,
-    /// None once the tables know the root: their flat scores would only hide the quickest win.
-    pub tables: Option<&'a G::Tables>,
+    pub tables: &'a G::Tables,
+    /// Not once the root moves have their distances: flat scores would only hide the quickest win.
+    pub probes_in_tree: bool,
     pub tuning: Tuning,
     pub budget: Budget,
-    pub root_moves: MoveList<G::Move>,
+    /// Best first, if the tablebases know them.
+    pub root_moves: Vec<(G::Move, Option<TablebaseResult>)>,
     pub verdict: Option<Verdict>,
     /// Set when an iteration that ended during pondering had already taken long enough.
     pub satisfied: AtomicBool,
@@ -57,24 +60,31 @@ impl<'a, G: Game> Job<'a, G> {
         tuning: Tuning,
         threads: usize,
     ) -> Self {
-        let mut root_moves = game.position().legal_moves();
+        let uses_tables = limits.purpose != Purpose::Handicap;
+        let mut root_moves: Vec<_> = match uses_tables.then(|| rank_moves(game, tables)).flatten() {
+            Some(ranked) => ranked.into_iter().map(|(mv, result)| (mv, Some(result))).collect(),
+            None => game.position().legal_moves().into_iter().map(|mv| (mv, None)).collect(),
+        };
         if let Some(wanted) = &limits.root_moves {
-            root_moves.retain(|mv| wanted.contains(mv));
+            root_moves.retain(|(mv, _)| wanted.contains(mv));
         }
-        // Someone who asks for several lines wants the worse moves scored too.
-        let uses_tables = limits.purpose.uses_tables();
-        let narrows = uses_tables && !root_moves.is_empty() && limits.lines <= 1;
-        let verdict = if narrows { G::keep_best_moves(game, tables, &mut root_moves) } else { None };
+        let best = root_moves.first().and_then(|&(_, result)| result);
+        let has_distance = best.is_some_and(|best| best.distance.is_some());
+        let budget = Budget::new(limits, &tuning);
+        if limits.is_timed() {
+            log::debug!("clock: {budget}");
+        }
         Self {
             game,
             limits,
             signals,
             table,
-            tables: (uses_tables && verdict.is_none()).then_some(tables),
+            tables,
+            probes_in_tree: uses_tables && !limits.purpose.seeks_mate() && !has_distance,
             tuning,
-            budget: Budget::new(limits, &tuning),
+            budget,
             root_moves,
-            verdict,
+            verdict: best.and_then(|best| best.wdl.verdict()),
             satisfied: AtomicBool::new(false),
             standings: Standings::new(threads),
             observer,
@@ -85,10 +95,12 @@ impl<'a, G: Game> Job<'a, G> {
     }
 
     /// Takes a thread's counts. Gives the nodes until its next call, or none if it must stop.
-    pub fn check_in(&self, thread: usize, nodes: u64, table_hits: u64) -> Option<u64> {
+    pub fn check_in(&self, thread: usize, nodes: u64, table_hits: u64, depth: Depth) -> Option<u64> {
         self.tallies[thread].nodes.store(nodes, Relaxed);
         self.tallies[thread].table_hits.store(table_hits, Relaxed);
-        let nodes_left = self.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(self.nodes()));
+        let owes_a_move = thread == 0 && depth <= 1 && !self.limits.purpose.seeks_mate();
+        let limit = self.limits.nodes.filter(|_| !owes_a_move);
+        let nodes_left = limit.map_or(u64::MAX, |limit| limit.saturating_sub(self.nodes()));
         // However short the time, the first few hundred nodes are searched: they find a sound move.
         if nodes_left == 0 || nodes >= NODES_BETWEEN_POLLS && self.must_end() {
             return None;
@@ -111,6 +123,9 @@ impl<'a, G: Game> Job<'a, G> {
     /// Calls the other threads back, and waits until the answer may be given.
     pub fn finish(&self) {
         self.finished.store(true, Relaxed);
+        if self.budget.is_used_up(self.signals) {
+            log::debug!("clock: cut off at the hard limit, after {:.3?}", self.signals.elapsed());
+        }
         self.signals.hold_answer(self.limits.infinite);
     }
 
@@ -127,10 +142,21 @@ impl<'a, G: Game> Job<'a, G> {
         }
     }
 
-    /// Whether any thread's line will do as the answer. A depth limit or several lines are promises
-    /// that only the first thread keeps.
+    pub fn is_in_tablebases(&self) -> bool {
+        self.root_moves.first().is_some_and(|(_, result)| result.is_some())
+    }
+
+    /// Playing a line out by the tablebases takes time, so it is done only for a reader, and off the clock.
+    pub fn plays_lines_out(&self) -> bool {
+        matches!(self.limits.purpose, Purpose::Play | Purpose::Solve)
+            && self.is_observed()
+            && !self.limits.manages_time()
+    }
+
+    /// Whether any thread's line will do as the answer. A depth limit, several lines and a line from the
+    /// tablebases are promises that only the first thread keeps.
     pub fn takes_any_line(&self) -> bool {
-        self.limits.depth.is_none() && self.limits.lines == 1
+        self.limits.depth.is_none() && self.limits.lines == 1 && !self.is_in_tablebases()
     }
 
     pub fn is_observed(&self) -> bool {

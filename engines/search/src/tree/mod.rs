@@ -14,10 +14,12 @@ mod pruning;
 mod quiescence;
 mod recall;
 mod reduction;
+mod reporting;
 mod root;
 mod standings;
 
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::time::Duration;
 
 use arrayvec::ArrayVec;
 use diarch_nnue::{Cpu, CpuTask, Simd, outlined};
@@ -29,7 +31,7 @@ use crate::history::{Context, Histories, History, Setting};
 use crate::limits::Purpose;
 use crate::report::Line;
 use crate::score::{MAX_PLY, Score};
-use crate::table::{ATTACK_SALT, Table};
+use crate::table::{ATTACK_SALT, Table, counter_salt, tt_key};
 use crate::tuning::Tuning;
 
 /// In plies. At 0 or below, only quiescence is left.
@@ -152,11 +154,13 @@ impl<G: Game, E: Evaluator<G>> CpuTask for Assignment<'_, G, E> {
             keys: [0; _],
             nodes: 0,
             next_poll: 0,
-            table_hits: 0,
+            table_hits: if thread == 0 && job.is_in_tablebases() { job.root_moves.len() as u64 } else { 0 },
             aborted: false,
             root_depth: 0,
             deepest_ply: 0,
             passing_from: 0,
+            is_repeating: false,
+            last_report: Duration::ZERO,
         };
         search.deepen()
     }
@@ -187,6 +191,9 @@ struct Search<'a, G: Game, E, C> {
     deepest_ply: usize,
     /// Null moves are off before this ply while one is being verified.
     passing_from: usize,
+    /// Whether the last iteration only confirmed a result that seems final.
+    is_repeating: bool,
+    last_report: Duration,
 }
 
 impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
@@ -226,7 +233,14 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// The table is far off in memory, so a move's entry is sent for as soon as the move is in hand.
     #[inline(always)]
     fn expect(&self, ply: usize, mv: G::Move) {
-        self.table.prefetch(self.cpu, self.positions[ply].likely_key_after(mv) ^ self.salt);
+        let position = &self.positions[ply];
+        let counter = if G::is_noisy(mv) { 0 } else { position.reversible_plies().saturating_add(1) };
+        self.table.prefetch(self.cpu, position.likely_key_after(mv) ^ counter_salt::<G>(counter) ^ self.salt);
+    }
+
+    #[inline(always)]
+    fn tt_key(&self, ply: usize) -> u64 {
+        tt_key(&self.positions[ply]) ^ self.salt
     }
 
     #[inline(always)]
@@ -250,7 +264,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         frame.quiet_move = None;
         self.positions[ply + 1] = self.positions[ply];
         self.positions[ply + 1].pass();
-        self.table.prefetch(self.cpu, self.positions[ply + 1].key());
+        self.table.prefetch(self.cpu, self.tt_key(ply + 1));
         self.arrive(ply + 1, 0);
     }
 
@@ -271,7 +285,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     #[cold]
     #[inline(never)]
     fn poll(&mut self) {
-        match self.job.check_in(self.thread, self.nodes, self.table_hits) {
+        match self.job.check_in(self.thread, self.nodes, self.table_hits, self.root_depth) {
             Some(nodes) => self.next_poll = self.nodes + nodes,
             None => self.aborted = true,
         }

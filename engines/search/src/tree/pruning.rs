@@ -167,12 +167,14 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         !self.is_attack() && !exchange_at_least(self.cpu, position, candidate.mv, -margin.max(0))
     }
 
-    /// Late move pruning: after this many moves, the remaining quiet ones hardly ever help.
+    /// Late move pruning: after this many moves, the remaining quiet ones hardly ever help. Evasions
+    /// are never late.
     #[inline(always)]
     fn is_late(&self, node: &Node<G>) -> bool {
         let count =
             self.tuning().late_move_base + self.tuning().late_move_growth * node.depth * node.depth / 16;
-        node.move_number >= if node.improving || node.evaluation >= node.beta { count } else { count / 2 }
+        let is_hopeful = node.improving || node.evaluation >= node.beta;
+        !node.forced && node.move_number >= if is_hopeful { count } else { count / 2 }
     }
 
     /// Futility: a quiet move cannot make up this much in the plies that it would get.

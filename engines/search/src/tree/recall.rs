@@ -10,9 +10,6 @@ use crate::game::{Evaluator, Game, Verdict};
 use crate::score::{Bound, Score};
 use crate::table::{Entry, UNSEARCHED};
 
-/// This close to the draw by reversible plies, a score found with more in hand no longer holds.
-const PLIES_OF_DOUBT: u32 = 10;
-
 /// The result of an earlier search of the same position.
 #[derive(Clone, Copy)]
 pub(super) struct Recalled {
@@ -26,18 +23,14 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     #[inline(always)]
     pub(super) fn probe_table<const PV: bool>(&mut self, node: &mut Node<G>) -> Step {
         let position = &self.positions[node.ply];
-        let Some(entry) = self.table.probe(position.key() ^ self.salt) else { return Continue(()) };
+        let Some(entry) = self.table.probe(self.tt_key(node.ply)) else { return Continue(()) };
         let plies_left = G::REVERSIBLE_LIMIT.saturating_sub(position.reversible_plies());
         let score = Score::from_table(entry.score, node.ply, plies_left);
         node.recalled = entry.bound().map(|bound| Recalled { score, bound, depth: entry.depth() });
         node.raw_evaluation = entry.evaluation;
         node.was_pv |= entry.was_pv();
 
-        let cuts = !PV
-            && self.selective
-            && node.excluded.is_none()
-            && plies_left > PLIES_OF_DOUBT
-            && node.is_answered();
+        let cuts = !PV && self.selective && node.excluded.is_none() && node.is_answered();
         if cuts && (node.depth <= 0 || score < node.beta) {
             return Break(score);
         }
@@ -53,8 +46,10 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
 
     #[inline(always)]
     pub(super) fn probe_endgame(&mut self, node: &Node<G>) -> Step {
-        let Some(tables) = self.job.tables else { return Continue(()) };
-        let Some(verdict) = self.positions[node.ply].probe(tables) else { return Continue(()) };
+        if !self.job.probes_in_tree {
+            return Continue(());
+        }
+        let Some(verdict) = self.positions[node.ply].probe(self.job.tables) else { return Continue(()) };
         self.table_hits += 1;
         let score = match verdict {
             Verdict::Win => Score::table_win_in(node.ply),
@@ -89,7 +84,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     ) {
         let (packed, score) = (mv.map_or(0, G::pack), score.to_table(node.ply));
         let entry = Entry::new(packed, score, node.raw_evaluation, depth, bound, node.was_pv);
-        self.table.store(self.positions[node.ply].key() ^ self.salt, entry);
+        self.table.store(self.tt_key(node.ply), entry);
     }
 }
 

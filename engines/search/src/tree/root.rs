@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::ops::ControlFlow::Continue;
-use std::time::Duration;
 
 use diarch_nnue::{Cpu, outlined};
 
@@ -10,11 +9,8 @@ use super::node::Query;
 use super::{Depth, Search, Step};
 use crate::game::{Evaluator, Game};
 use crate::picker::{Candidates, Picker};
-use crate::report::{Line, Progress};
+use crate::report::Line;
 use crate::score::{Bound, Score};
-
-/// Before this, news of single moves and failed windows would only be noise.
-pub(super) const QUIET_START: Duration = Duration::from_secs(1);
 
 pub(super) struct RootMove<M> {
     /// The last thing learnt about the move.
@@ -31,19 +27,30 @@ impl<M: Copy> RootMove<M> {
 }
 
 impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
-    /// The job's moves in the order that any other node would try them, scored by the evaluation.
+    /// The job's moves, scored by the evaluation. The tablebases order them, or else the move picker does.
     pub(super) fn root_moves(&mut self) -> Vec<RootMove<G::Move>> {
         let position = self.positions[0];
         let score = Score::from_evaluation(self.evaluator.evaluate(self.cpu, &[position]));
         let table_move =
-            self.table.probe(position.key() ^ self.salt).and_then(|entry| position.unpack(entry.packed_move));
+            self.table.probe(self.tt_key(0)).and_then(|entry| position.unpack(entry.packed_move));
         let (mut picker, mut moves, setting) =
             (Picker::new(table_move, true), Candidates::new(), self.setting(0));
-        std::iter::from_fn(|| picker.next(self.cpu, &mut moves, &position, self.history, &setting))
-            .filter(|mv| self.job.root_moves.contains(mv))
-            .map(|mv| Line { depth: 0, selective_depth: 0, score, bound: Bound::Exact, moves: vec![mv] })
+        let picked =
+            std::iter::from_fn(|| picker.next(self.cpu, &mut moves, &position, self.history, &setting));
+        let mut root_moves: Vec<_> = picked
+            .filter_map(|mv| self.job.root_moves.iter().find(|(allowed, _)| *allowed == mv))
+            .map(|&(mv, tablebase)| Line {
+                depth: 0,
+                selective_depth: 0,
+                score,
+                bound: Bound::Exact,
+                moves: vec![mv],
+                tablebase,
+            })
             .map(|line| RootMove { line, standing: None, nodes: 0 })
-            .collect()
+            .collect();
+        root_moves.sort_by_key(|root_move| Reverse(root_move.line.tablebase));
+        root_moves
     }
 
     /// Searches `moves` within a window and puts the best first, also when it is stopped on the way.
@@ -80,42 +87,32 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         self.survey_trend(node);
         for (place, root_move) in moves.iter_mut().enumerate() {
             let (mv, nodes_before) = (root_move.mv(), self.nodes);
-            self.announce(mv, ranked + place + 1);
+            self.report_root_move(mv, ranked + place + 1);
             let candidate = self.consider(node, mv);
             let score = self.search_move::<true>(node, candidate, 0)?;
             root_move.nodes += self.nodes - nodes_before;
             if self.record::<true>(node, mv, score) {
                 let bound = if score >= node.beta { Bound::Lower } else { Bound::Exact };
                 root_move.standing = Some(score);
-                root_move.line = self.line(score, bound, self.variations[0].to_vec());
+                root_move.line.moves = self.variations[0].to_vec();
+                self.set_score(&mut root_move.line, score, bound);
             } else if place == 0 {
-                let expected = std::mem::take(&mut root_move.line.moves);
-                root_move.line = self.line(score, Bound::Upper, expected);
+                self.set_score(&mut root_move.line, score, Bound::Upper);
             }
             if score >= node.beta {
                 break;
             }
         }
         // The score of some of the moves is not the position's.
-        if ranked == 0 && self.job.limits.root_moves.is_none() {
+        if ranked == 0 && self.job.limits.root_moves.is_none() && !self.job.is_in_tablebases() {
             self.store::<true>(node);
         }
         Continue(node.best_score)
     }
 
-    fn line(&self, score: Score, bound: Bound, moves: Vec<G::Move>) -> Line<G::Move> {
-        let selective_depth = self.deepest_ply as u32;
-        Line { depth: self.root_depth as u32, selective_depth, score, bound, moves }
-    }
-
-    fn announce(&self, mv: G::Move, number: usize) {
-        if self.is_talkative() {
-            self.job.tell(|| Progress::RootMove { depth: self.root_depth as u32, mv, number });
-        }
-    }
-
-    pub(super) fn is_talkative(&self) -> bool {
-        self.thread == 0 && self.job.is_observed() && self.job.signals.elapsed() > QUIET_START
+    fn set_score(&self, line: &mut Line<G::Move>, score: Score, bound: Bound) {
+        (line.depth, line.selective_depth) = (self.root_depth as u32, self.deepest_ply as u32);
+        (line.score, line.bound) = (score, bound);
     }
 }
 

@@ -57,7 +57,14 @@ mod tests {
     use super::*;
 
     fn finding(mv: char, depth: u32, score: Score) -> Vec<Line<char>> {
-        vec![Line { depth, selective_depth: depth, score, bound: Bound::Exact, moves: vec![mv] }]
+        vec![Line {
+            depth,
+            selective_depth: depth,
+            score,
+            bound: Bound::Exact,
+            moves: vec![mv],
+            tablebase: None,
+        }]
     }
 
     #[test]
