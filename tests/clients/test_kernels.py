@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support import DIARCH, run
@@ -11,8 +12,8 @@ from support import DIARCH, run
 def kernels():
     """The program lists them when it refuses one."""
     environment = {**os.environ, "DIARCH_SIMD": "none"}
-    refusal = subprocess.run([DIARCH, "bench"], env=environment, capture_output=True, text=True).stderr
-    return re.findall(r"\w+", refusal.split("offers only")[1])
+    refusal = subprocess.run([DIARCH, "bench"], env=environment, capture_output=True, text=True, check=False)
+    return re.findall(r"\w+", refusal.stderr.split("offers only")[1])
 
 
 @pytest.mark.parametrize("game", ["chess", "checkers"])
@@ -21,5 +22,6 @@ def test_every_kernel_has_the_same_bench(game):
         report = run("bench", "--game", game, env={**os.environ, "DIARCH_SIMD": kernel})
         return [int(line.split()[0]) for line in report.splitlines()]
 
-    counts = {kernel: node_counts(kernel) for kernel in kernels()}
+    with ThreadPoolExecutor() as pool:
+        counts = dict(zip(kernels(), pool.map(node_counts, kernels()), strict=True))
     assert all(own == counts["scalar"] for own in counts.values()), counts

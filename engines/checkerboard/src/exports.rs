@@ -4,19 +4,17 @@ use std::ffi::{CStr, c_char, c_int};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::AtomicI32;
 
-use diarch_search::Verdict;
+use diarch_core::checkerboard::{
+    self, Board, EngineCommand, GetMove, IsLegal, MoveRecord, TEXT_BYTES, board, clock,
+};
 
-use crate::board::{self, Board, MoveRecord};
-use crate::{clock, host};
+use crate::host;
 
-const STATUS_BYTES: usize = 1024;
-/// The API promises 1,024 bytes, but CheckerBoard passes only this many in places.
+/// The API promises more, but CheckerBoard passes only this many in places.
 const REPLY_BYTES: usize = 256;
 
-const CLAIM_DRAW: c_int = 0;
-const CLAIM_WIN: c_int = 1;
-const CLAIM_LOSS: c_int = 2;
-const NO_CLAIM: c_int = 3;
+/// The exports have the API's signatures.
+const _: (GetMove, IsLegal, EngineCommand) = (getmove, islegal, enginecommand);
 
 /// A buffer of the host's for a C string.
 struct TextBuffer {
@@ -82,7 +80,7 @@ pub unsafe extern "system" fn getmove(
     // SAFETY: by the caller's promise. The host raises the flag from another thread, hence the atomic.
     let (status, play_now) = unsafe {
         let play_now = if play_now.is_null() { &never } else { AtomicI32::from_ptr(play_now) };
-        (TextBuffer::new(status, STATUS_BYTES), play_now)
+        (TextBuffer::new(status, TEXT_BYTES), play_now)
     };
     let claim = without_panic(|| {
         // SAFETY: by the caller's promise. This is a copy, since the host draws its board meanwhile.
@@ -106,12 +104,7 @@ pub unsafe extern "system" fn getmove(
         }
         Ok(answer.claim)
     });
-    match claim.inspect_err(|message| status.write(message)) {
-        Ok(Some(Verdict::Draw)) => CLAIM_DRAW,
-        Ok(Some(Verdict::Win)) => CLAIM_WIN,
-        Ok(Some(Verdict::Loss)) => CLAIM_LOSS,
-        Ok(None) | Err(_) => NO_CLAIM,
-    }
+    checkerboard::claim(claim.inspect_err(|message| status.write(message)).ok().flatten())
 }
 
 /// Returns 1 and fills `record` if a legal move goes from square `from` to square `to`, or else 0.

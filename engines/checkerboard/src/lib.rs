@@ -2,11 +2,8 @@
 //!
 //! A panic would take the host down, so each export catches it. A null pointer is skipped or refused.
 
-mod board;
-mod clock;
 #[allow(unsafe_code)]
 mod exports;
 mod host;
 
-pub use board::{Board, Coordinate, MoveRecord};
 pub use exports::{enginecommand, getmove, islegal};

@@ -9,8 +9,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use diarch_checkerboard::{Board, Coordinate, MoveRecord, enginecommand, getmove, islegal};
+use diarch_checkerboard::{enginecommand, getmove, islegal};
 use diarch_checkers::{BLACK, Position, Squares};
+use diarch_core::checkerboard::board::{Board, Coordinate, MoveRecord};
 use diarch_search::{Notation, Rules};
 
 const START: &str = "B:W21-32:B1-12";

@@ -5,6 +5,7 @@
 
 pub mod analysis;
 pub mod ballots;
+pub mod checkerboard;
 pub mod puzzle;
 pub mod record;
 pub mod review;

@@ -1,34 +1,19 @@
-//! The C interface of a CheckerBoard engine.
+//! Calls into a CheckerBoard engine's library.
 
 #![allow(unsafe_code)]
 
-use std::ffi::{c_char, c_int};
+use std::ffi::c_int;
 use std::path::Path;
 use std::sync::atomic::AtomicI32;
 
-/// The cells by column, then row.
-pub type Board = [[c_int; 8]; 8];
+use diarch_core::checkerboard::{self, Board, EngineCommand, GetMove, MoveRecord};
 
-/// The interface promises 1024 bytes. The rest is for engines that are careless with it.
-const TEXT_BYTES: usize = 16 << 10;
-/// The size of `CBmove`, which only other variants need read.
-const MOVE_INTS: usize = 67;
-
-type GetMove = unsafe extern "system" fn(
-    *mut Board,
-    c_int,
-    f64,
-    *mut c_char,
-    *mut c_int,
-    c_int,
-    c_int,
-    *mut c_int,
-) -> c_int;
-type EngineCommand = unsafe extern "system" fn(*mut c_char, *mut c_char) -> c_int;
+/// More than the interface promises, for engines that are careless with it.
+const TEXT_BYTES: usize = 16 * checkerboard::TEXT_BYTES;
 
 /// The arguments of `getmove` that say what to search and for how long.
 #[derive(Debug, PartialEq)]
-pub struct Request {
+pub struct Call {
     pub colour: c_int,
     pub seconds: f64,
     pub info: c_int,
@@ -60,25 +45,21 @@ impl Library {
         command.resize(command.len() + TEXT_BYTES, 0);
         let mut reply = vec![0_u8; TEXT_BYTES];
         // SAFETY: both buffers end in NUL, are larger than the interface requires and outlive the call.
-        let handled =
-            unsafe { (self.engine_command)(command.as_mut_ptr().cast(), reply.as_mut_ptr().cast()) };
+        let handled = unsafe {
+            (self.engine_command)(command.as_mut_ptr().cast_const().cast(), reply.as_mut_ptr().cast())
+        };
         (handled != 0, text_of(&reply))
     }
 
     /// Lets the engine move on `board`. Returns its claim about the result, and its status line.
-    pub fn get_move(
-        &mut self,
-        board: &mut Board,
-        request: &Request,
-        play_now: &AtomicI32,
-    ) -> (c_int, String) {
-        let Request { colour, seconds, info, more_info } = *request;
-        let (mut status, mut mv) = (vec![0_u8; TEXT_BYTES], [0; MOVE_INTS]);
+    pub fn get_move(&mut self, board: &mut Board, call: &Call, play_now: &AtomicI32) -> (c_int, String) {
+        let Call { colour, seconds, info, more_info } = *call;
+        let (mut status, mut mv) = (vec![0_u8; TEXT_BYTES], MoveRecord::default());
         let text = status.as_mut_ptr().cast();
         // SAFETY: each pointer is to memory of at least the size that the interface gives it, which
         // outlives the call. Only `play_now` is shared, and our side of it is atomic.
         let claim = unsafe {
-            (self.get_move)(board, colour, seconds, text, play_now.as_ptr(), info, more_info, mv.as_mut_ptr())
+            (self.get_move)(board, colour, seconds, text, play_now.as_ptr(), info, more_info, &mut mv)
         };
         (claim, text_of(&status))
     }

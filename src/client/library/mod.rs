@@ -13,11 +13,11 @@ use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
 
 use anyhow::{Context, bail};
-use diarch_search::{Notation, Rules};
 
 use self::ffi::Library;
-use self::search::{History, Searcher};
-use crate::record::Checkers;
+use self::search::Searcher;
+use crate::protocol::checkers::Command;
+use crate::protocol::{Protocol, Request, TextProtocol};
 
 /// Libraries keep large arrays on the stack of a recursive search.
 const STACK_SIZE: usize = 64 << 20;
@@ -33,26 +33,27 @@ pub fn host(path: &Path) -> anyhow::Result<()> {
     let library = Library::load(path).with_context(|| format!("cannot load {}", path.display()))?;
     let play_now = Arc::new(AtomicI32::new(0));
     let mut searcher = Searcher::new(library, play_now.clone());
-    let (queue, commands) = mpsc::channel::<String>();
+    let (queue, commands) = mpsc::channel::<(Command, String)>();
     let say_later = say.clone();
     let worker = thread::Builder::new().stack_size(STACK_SIZE).spawn(move || {
-        for command in commands {
-            say_later(&answer(&mut searcher, &command).unwrap_or_else(|error| format!("error {error}")));
+        for (command, line) in commands {
+            let reply = answer(&mut searcher, command, &line);
+            say_later(&reply.unwrap_or_else(|error| TextProtocol::error_line(&error.to_string())));
         }
     })?;
-    for line in io::stdin().lock().lines().map_while(Result::ok) {
-        match line.trim() {
-            "" => {}
-            "ping" => say("pong"),
-            "playnow" => play_now.store(1, Ordering::Relaxed),
-            "quit" => {
+    for line in io::stdin().lock().lines().map_while(Result::ok).filter(|line| !line.trim().is_empty()) {
+        match TextProtocol::parse(&line) {
+            Request::Ping(reply) => say(reply),
+            Request::StartClock => {}
+            Request::Stop => play_now.store(1, Ordering::Relaxed),
+            Request::Quit => {
                 play_now.store(1, Ordering::Relaxed);
                 break;
             }
-            command => {
+            Request::Search(command) | Request::Other(command) => {
                 // A `playnow` that came while the library was idle must not cut this short.
                 play_now.store(0, Ordering::Relaxed);
-                queue.send(command.to_owned())?;
+                queue.send((command, line.trim().to_owned()))?;
             }
         }
     }
@@ -75,26 +76,13 @@ fn private_stdout() -> io::Result<impl Write + Send> {
     Ok(io::stdout())
 }
 
-fn answer(searcher: &mut Searcher, command: &str) -> anyhow::Result<String> {
-    let (verb, rest) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
-    match verb {
-        "newgame" => searcher.new_game(),
-        "position" => searcher.history = read_position(rest)?,
-        "getmove" => return searcher.search(rest),
-        _ => return Ok(searcher.command(command)),
+fn answer(searcher: &mut Searcher, command: Command, line: &str) -> anyhow::Result<String> {
+    match command {
+        Command::NewGame => searcher.new_game(),
+        Command::Position(history) => searcher.history = history,
+        Command::GetMove(limits) => return searcher.search(&limits),
+        Command::Invalid(cause) => bail!(cause),
+        _ => return Ok(searcher.command(line)),
     }
     Ok("ok".to_owned())
-}
-
-fn read_position(text: &str) -> anyhow::Result<History> {
-    let (set_up, moves) = text.split_once("moves").unwrap_or((text, ""));
-    let mut history = History::new(match set_up.trim().strip_prefix("fen") {
-        Some(fen) => Checkers::from_fen(fen)?,
-        None if set_up.trim() == "start" => Checkers::start(),
-        None => bail!("expected start or fen after position"),
-    });
-    for text in moves.split_whitespace() {
-        history.play(history.position.parse_move(text)?);
-    }
-    Ok(history)
 }

@@ -3,7 +3,7 @@
 use std::ffi::c_int;
 
 use diarch_checkers::{BLACK, Move, Position, Square, Squares, WHITE};
-use diarch_search::Rules;
+use diarch_search::{Rules, Side};
 
 /// Cells by column and then row, both counted from the corner by square 4.
 pub type Board = [[c_int; 8]; 8];
@@ -46,7 +46,7 @@ pub struct MoveRecord {
 const _: () = assert!(size_of::<MoveRecord>() == 268);
 
 impl MoveRecord {
-    pub(crate) fn new(position: &Position, mv: Move) -> Self {
+    pub fn new(position: &Position, mv: Move) -> Self {
         let mut record = Self {
             jumps: mv.captured().count_ones() as c_int,
             new_piece: cell(&position.after(mv), mv.to()),
@@ -70,11 +70,27 @@ fn place(square: Square) -> (usize, usize) {
     (7 - square.column(), square.row())
 }
 
+pub fn colour(side: Side) -> c_int {
+    if side == BLACK { BLACK_BIT } else { WHITE_BIT }
+}
+
 fn cell(position: &Position, square: Square) -> c_int {
-    let is_in = |set: u32| set & square.bit() != 0;
-    let colour = if is_in(position.pieces(BLACK)) { BLACK_BIT } else { WHITE_BIT };
-    let rank = if is_in(position.kings()) { KING_BIT } else { MAN_BIT };
-    if is_in(position.occupied()) { colour | rank } else { 0 }
+    position
+        .piece(square)
+        .map_or(0, |piece| colour(piece.side) | if piece.is_king { KING_BIT } else { MAN_BIT })
+}
+
+pub fn write(position: &Position) -> Board {
+    let mut board = Board::default();
+    write_squares(&mut board, position, position.occupied());
+    board
+}
+
+fn write_squares(board: &mut Board, position: &Position, squares: u32) {
+    for square in Squares(squares) {
+        let (x, y) = place(square);
+        board[x][y] = cell(position, square);
+    }
 }
 
 pub fn read(board: &Board, colour: c_int) -> Result<Position, String> {
@@ -99,9 +115,20 @@ pub fn read(board: &Board, colour: c_int) -> Result<Position, String> {
 
 /// Changes only the cells that the move touches, since the host finds the move by comparing boards.
 pub fn play(board: &mut Board, position: &Position, mv: Move) {
-    let next = position.after(mv);
-    for square in Squares(mv.from().bit() | mv.to().bit() | mv.captured()) {
-        let (x, y) = place(square);
-        board[x][y] = cell(&next, square);
+    write_squares(board, &position.after(mv), mv.from().bit() | mv.to().bit() | mv.captured());
+}
+
+#[cfg(test)]
+mod tests {
+    use diarch_search::Notation;
+
+    use super::*;
+
+    #[test]
+    fn the_board_is_column_first() {
+        let (start, flat) = (Position::start(), |position| write(&position).concat());
+        let after = flat(start.after(start.parse_move("11-15").unwrap()));
+        assert_eq!((flat(start)[18], after[18], after[27], after[63]), (6, 0, 6, 5));
+        assert_eq!(flat(Position::from_fen("W:WK29:BK4").unwrap()).iter().sum::<i32>(), 19);
     }
 }

@@ -6,8 +6,12 @@ use std::time::Duration;
 use diarch_checkers::Move;
 use diarch_search::{Clock, Limits};
 
-const RESET_BIT: c_int = 1;
-const EXACT_BIT: c_int = 2;
+/// The bits of `info`.
+pub const RESET_BIT: c_int = 1;
+pub const EXACT_BIT: c_int = 2;
+const UNIT_SHIFT: u32 = 2;
+/// The milliseconds in a tick of the clock, by the two bits of `info` that say so. 0 means no clock.
+const UNITS: [u64; 4] = [0, 1, 10, 100];
 
 /// Whether the host says that this position does not follow from the last.
 pub fn is_reset(info: c_int) -> bool {
@@ -16,7 +20,8 @@ pub fn is_reset(info: c_int) -> bool {
 
 pub fn limits(max_time: f64, info: c_int, more_info: c_int) -> Limits<Move> {
     let time = Duration::try_from_secs_f64(max_time.max(0.0)).unwrap_or(Duration::MAX);
-    let tick = [None, Some(1), Some(10), Some(100)][(info >> 2 & 3) as usize].map(Duration::from_millis);
+    let tick =
+        Some(Duration::from_millis(UNITS[(info >> UNIT_SHIFT & 3) as usize])).filter(|tick| !tick.is_zero());
     let ticks = more_info.cast_unsigned();
     let clock = tick.map(|tick| Clock {
         left: tick * (ticks >> 16),
@@ -34,6 +39,14 @@ pub fn limits(max_time: f64, info: c_int, more_info: c_int) -> Limits<Move> {
     }
 }
 
+/// The bits for `info`, and `more_info`: both times in the finest unit that holds them in 16 bits.
+pub fn pack(Clock { left, increment, .. }: Clock) -> (c_int, c_int) {
+    let ticks = |time: Duration, unit: usize| (time.as_secs_f64() * 1000.0 / UNITS[unit] as f64).round();
+    let unit = (1..3).find(|&unit| ticks(left.max(increment), unit) <= u16::MAX.into()).unwrap_or(3);
+    let [left, increment] = [left, increment].map(|time| u32::from(ticks(time, unit) as u16));
+    ((unit as c_int) << UNIT_SHIFT, (left << 16 | increment).cast_signed())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -49,6 +62,7 @@ mod tests {
             let [left, increment] = [left, increment].map(Duration::from_millis);
             let clock = Some(Clock { left, increment, moves_to_go: None });
             assert_eq!(limits(0.5, info, more_info.cast_signed()), Limits { clock, ..Limits::default() });
+            assert_eq!(clock.map(pack), Some((info & 12, more_info.cast_signed())));
         }
     }
 
