@@ -19,6 +19,7 @@ mod protocol;
 mod stdio;
 mod stdout;
 mod tables;
+mod terminal;
 mod train;
 mod whole_file;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use diarch_search::{Playthrough, Side, Verdict, table_verdict};
 
-use super::finish::Finish;
+use super::Finish;
 use crate::client::Score;
 use crate::tables::{Tabled, Tables};
 

@@ -4,10 +4,10 @@ use std::time::{Duration, Instant, SystemTime};
 
 use diarch_search::{Playthrough, Side};
 
+use super::Clock;
+use super::Finish;
 use super::adjudication::{Adjudication, Adjudicator, Evidence};
 use super::book::Opening;
-use super::clock::Clock;
-use super::finish::Finish;
 use super::summary::Effort;
 use super::{Entrant, Summary, TimeControl};
 use crate::client::{Client, Clocks, Fault, Limits, Protocol, Score, Thought};

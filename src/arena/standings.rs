@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use diarch_search::Side;
 use serde::Serialize;
 
-use super::finish::Finish;
+use super::Finish;
 use super::pairs::{Pairing, Waiting};
 use super::sprt::SprtState;
 use super::statistics::Estimate;

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Finish;
 use super::annotation::read_comment;
-use super::finish::Finish;
 use crate::record::{Outcome, Record, Recordable};
 
 /// Totals over an engine's searches. Not every search reports a depth or a node count.

@@ -12,7 +12,6 @@ use rayon::ThreadPool;
 
 use self::in_order::in_order;
 pub use self::input::{Input, one_at_a_time};
-pub use self::pool::Pooled;
 use self::pool::Pools;
 pub use self::reviewing::{AnyReviewed, Reviewed, Reviewer};
 pub use self::solving::{AnySolved, Method, Solved, Solver};

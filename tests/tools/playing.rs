@@ -47,6 +47,17 @@ fn the_engine_replies_hints_and_takes_a_draw_only_when_it_is_not_ahead() {
 }
 
 #[test]
+fn a_person_may_have_the_engines_name() {
+    let folder = Folder::with("g.pgn", "");
+    let start = "play --side white --name diarch_level_0 --level 0 --save g.pgn";
+    for (command, input) in [(start, "e4\n"), ("play --resume g.pgn", "Ke2\n")] {
+        let run = folder.run_with_input(command, input);
+        run.says(0, &["diarch level 0 (white)> "]);
+        assert_eq!(run.stdout.matches(" plays ").count(), 1, "{}", run.stdout);
+    }
+}
+
+#[test]
 fn a_flag_falls_while_nothing_is_typed() {
     let folder = Folder::with("g.pgn", "");
     let mut child = folder.command(&format!("{TWO_PEOPLE} --clock 0.1")).spawn().unwrap();

@@ -11,13 +11,13 @@ const BLACK: u8 = 16;
 const FAINT: u8 = 94;
 
 #[derive(Clone, Copy)]
-pub struct Look {
+pub struct BoardStyle {
     pub has_colour: bool,
     /// Whether Black is at the bottom.
     pub is_flipped: bool,
 }
 
-impl Look {
+impl BoardStyle {
     pub fn new(is_flipped: bool) -> Self {
         let variable = |name| std::env::var_os(name).unwrap_or_default();
         let has_colour =

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rustyline::DefaultEditor;
 
-use crate::cli::output::notify;
+use crate::stdout::notify;
 
 const MAX_LINE_BYTES: u64 = 1000;
 

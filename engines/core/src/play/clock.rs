@@ -1,4 +1,4 @@
-//! Time controls, and the clock that the referee keeps for each player.
+//! Time controls, and a player's clock.
 
 use std::fmt;
 use std::str::FromStr;

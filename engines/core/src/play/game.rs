@@ -1,40 +1,41 @@
 //! The state of a game between people and the engine. Its record holds all that resuming needs.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use diarch_search::{Level, Playthrough, Side};
 
-use crate::arena::{Clock, Finish, TimeControl, parse_seconds};
-use crate::batch::Pooled;
-use crate::record::{Line, Ply, Record, Tags};
-use diarch_core::analysis::Situation;
+use super::{Clock, Finish, TimeControl, parse_seconds};
+use crate::record::{Line, Ply, Record, Recordable, Tags};
 
 const ENGINE_NAME: &str = "diarch level ";
+/// PGN's values for the tags `WhiteType` and `BlackType`.
+const HUMAN: &str = "human";
+const PROGRAM: &str = "program";
 
 pub enum Seat {
     Person(String),
     Engine(Level),
 }
 
-pub struct Sitting<G: Pooled> {
-    pub record: Record<G>,
+pub struct GameInPlay<G: Recordable> {
+    record: Record<G>,
     control: Option<TimeControl>,
-    /// What the side to move has used of its turn before the last break.
-    pub used: Duration,
+    /// What the side to move has spent on its turn so far.
+    used: Duration,
 }
 
-impl<G: Pooled> Sitting<G> {
-    pub fn new(start: G, control: Option<TimeControl>) -> Self {
+impl<G: Recordable> GameInPlay<G> {
+    /// `seats` are by side, and `date` is as PGN writes it: `2026.01.31`.
+    pub fn new(start: G, seats: [Seat; 2], control: Option<TimeControl>, date: &str) -> Self {
         let mut tags = Tags::default();
         tags.push("Event", "diarch play");
-        tags.push("Date", humantime::format_rfc3339(SystemTime::now()).to_string()[..10].replace('-', "."));
+        tags.push("Date", date);
         control.inspect(|control| tags.push("TimeControl", control));
-        Self {
-            record: Record { tags, start, line: Line::default(), outcome: None },
-            control,
-            used: Duration::ZERO,
-        }
+        let record = Record { tags, start, line: Line::default(), outcome: None };
+        let mut game = Self { record, control, used: Duration::ZERO };
+        Side::BOTH.into_iter().zip(seats).for_each(|(side, seat)| game.seat(side, seat));
+        game
     }
 
     pub fn resume(record: Record<G>) -> Result<Self> {
@@ -49,35 +50,48 @@ impl<G: Pooled> Sitting<G> {
     }
 
     pub fn seat(&mut self, side: Side, seat: Seat) {
-        self.record.tags.set(
-            G::PLAYER_TAGS[side.index()],
-            match seat {
-                Seat::Person(name) => name,
-                Seat::Engine(level) => format!("{ENGINE_NAME}{}", level.number()),
-            },
-        );
+        let (name, player_type) = match seat {
+            Seat::Person(name) => (name, HUMAN),
+            Seat::Engine(level) => (format!("{ENGINE_NAME}{}", level.number()), PROGRAM),
+        };
+        self.record.tags.set(G::PLAYER_TAGS[side.index()], name);
+        self.record.tags.set(&Self::type_tag(side), player_type);
+    }
+
+    fn type_tag(side: Side) -> String {
+        format!("{}Type", G::PLAYER_TAGS[side.index()])
     }
 
     pub fn name(&self, side: Side) -> &str {
         self.record.tags.get(G::PLAYER_TAGS[side.index()]).unwrap_or("?")
     }
 
-    /// None for a person.
+    /// None for a person, whatever their name. Only in a record without type tags does the name decide.
     pub fn level(&self, side: Side) -> Option<Level> {
-        self.name(side).strip_prefix(ENGINE_NAME)?.parse().ok().map(Level::new)
+        let is_person = self.record.tags.get(&Self::type_tag(side)) == Some(HUMAN);
+        self.name(side).strip_prefix(ENGINE_NAME).filter(|_| !is_person)?.parse().ok().map(Level::new)
     }
 
     pub fn engine_side(&self) -> Option<Side> {
         Side::BOTH.into_iter().find(|&side| self.level(side).is_some())
     }
 
+    pub fn record(&self) -> &Record<G> {
+        &self.record
+    }
+
     pub fn position(&self) -> G {
         self.record.final_position()
     }
 
-    pub fn game(&self) -> Playthrough<G> {
-        let moves = self.record.line.plies.iter().filter_map(|ply| ply.mv).collect();
-        Situation { start: self.record.start, moves }.game()
+    pub fn mover(&self) -> Side {
+        self.position().side_to_move()
+    }
+
+    pub fn playthrough(&self) -> Playthrough<G> {
+        let mut game = Playthrough::new(self.record.start);
+        self.record.line.plies.iter().filter_map(|ply| ply.mv).for_each(|mv| game.play(mv));
+        game
     }
 
     /// As it stood when the turn began.
@@ -92,20 +106,19 @@ impl<G: Pooled> Sitting<G> {
 
     /// What the side to move has left.
     pub fn time_left(&self) -> Option<Duration> {
-        Some(self.clock(self.position().side_to_move())?.left.saturating_sub(self.used))
+        Some(self.clock(self.mover())?.left.saturating_sub(self.used))
+    }
+
+    /// Runs the clock of the side to move. The front end measures the time.
+    pub fn spend(&mut self, time: Duration) {
+        self.used += time;
     }
 
     pub fn play(&mut self, mv: G::Move) {
         let mut ply = Ply::new(Some(mv));
-        if let Some(mut clock) = self.clock(self.position().side_to_move()) {
+        if let Some(mut clock) = self.clock(self.mover()) {
             clock.charge(self.used);
-            let (seconds, tenths) = (clock.left.as_secs(), clock.left.subsec_millis() / 100);
-            ply.comments.push(format!(
-                "[%clk {}:{:02}:{:02}.{tenths}]",
-                seconds / 3600,
-                seconds / 60 % 60,
-                seconds % 60
-            ));
+            ply.comments.push(write_clock(clock.left));
         }
         self.record.line.plies.push(ply);
         self.used = Duration::ZERO;
@@ -123,6 +136,12 @@ impl<G: Pooled> Sitting<G> {
         true
     }
 
+    /// How the rules or the clock end the game, if they do. It is then for [`Self::finish`].
+    pub fn ending(&self) -> Option<Finish> {
+        let by_rule = self.playthrough().ending().map(|ending| Finish::by_rule(ending, G::KIND));
+        by_rule.or_else(|| self.time_left()?.is_zero().then_some(Finish::Time))
+    }
+
     /// Ends the game by something that happens to `side`, and says how.
     pub fn finish(&mut self, finish: Finish, side: Side) -> String {
         let outcome = finish.outcome(side, &self.position());
@@ -138,6 +157,7 @@ impl<G: Pooled> Sitting<G> {
         format!("{reason}: {outcome}")
     }
 
+    /// The record with the time of the unfinished turn, for [`Self::resume`].
     pub fn to_save(&self) -> Record<G> {
         let mut record = self.record.clone();
         record.tags.remove("TimeUsed");
@@ -146,6 +166,11 @@ impl<G: Pooled> Sitting<G> {
         }
         record
     }
+}
+
+fn write_clock(left: Duration) -> String {
+    let (seconds, tenths) = (left.as_secs(), left.subsec_millis() / 100);
+    format!("[%clk {}:{:02}:{:02}.{tenths}]", seconds / 3600, seconds / 60 % 60, seconds % 60)
 }
 
 fn read_clock(comment: &str) -> Option<Duration> {

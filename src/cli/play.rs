@@ -1,25 +1,19 @@
 //! `diarch play`: a game in the terminal.
 
-mod board;
-mod keyboard;
-mod saving;
-mod sitting;
-mod table;
-
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum, value_parser};
-use diarch_search::{Level, Side};
+use diarch_core::analysis::Analysable;
+use diarch_core::play::{GameInPlay, Opponent, Seat, TimeControl};
+use diarch_search::{Level, Rules, Side};
 
-use self::saving::{SaveFile, Unfinished};
-use self::sitting::{Seat, Sitting};
-use self::table::Table;
 use super::game_of;
-use crate::arena::TimeControl;
-use crate::batch::Pooled;
-use crate::record::{Checkers, Chess, Kind};
+use crate::record::{Checkers, Chess, Kind, Recordable};
+use crate::tables::{Tabled, Tables};
+use crate::terminal::{SaveFile, Terminal, Unfinished};
 
 const USUAL_LEVEL: u8 = 6;
 
@@ -72,40 +66,41 @@ impl Options {
         }
     }
 
-    fn play<G: Pooled>(&self, unfinished: Option<Unfinished>) -> Result<ExitCode> {
-        let (sitting, file) = match unfinished {
-            Some(unfinished) => {
-                let (record, file) = unfinished.resume::<G>(self.save.as_deref())?;
-                let mut sitting = Sitting::resume(record)?;
-                // A game from elsewhere has no engine in it, unless one is asked for.
-                if let Some(level) = self.level {
-                    let mover = sitting.position().side_to_move();
-                    let side =
-                        sitting.engine_side().unwrap_or_else(|| !self.own_side::<G>().unwrap_or(mover));
-                    sitting.seat(side, Seat::Engine(Level::new(level.into())));
-                }
-                (sitting, file)
-            }
-            None => (self.new_sitting()?, SaveFile::open(self.save.as_deref(), G::KIND)?),
+    fn play<G: Analysable + Tabled>(&self, unfinished: Option<Unfinished>) -> Result<ExitCode> {
+        let (game, file) = match unfinished {
+            Some(unfinished) => self.resumed_game(unfinished)?,
+            None => (self.new_game()?, SaveFile::open(self.save.as_deref(), G::KIND)?),
         };
-        Table::new(sitting, file)?.run()
+        let opponent = Opponent::<G>::new(G::tables(&Tables::default()).clone())?;
+        Terminal::new(game, opponent, file)?.run()?;
+        Ok(ExitCode::SUCCESS)
     }
 
-    fn own_side<G: Pooled>(&self) -> Option<Side> {
+    fn own_side<G: Rules>(&self) -> Option<Side> {
         let colour = self.side.to_possible_value()?;
         Side::BOTH.into_iter().find(|side| G::COLOURS[side.index()] == colour.get_name())
     }
 
-    fn new_sitting<G: Pooled>(&self) -> Result<Sitting<G>> {
+    fn new_game<G: Recordable>(&self) -> Result<GameInPlay<G>> {
         let start = self.fen.as_deref().map_or(Ok(G::start()), G::from_fen).context("bad FEN")?;
         let login = || ["USER", "USERNAME"].into_iter().find_map(|name| std::env::var(name).ok());
         let name = self.name.clone().or_else(login).unwrap_or_else(|| "Player".to_owned());
         ensure!(self.opponent.as_ref() != Some(&name), "both players are named {name}");
         let engine = Seat::Engine(Level::new(self.level.unwrap_or(USUAL_LEVEL).into()));
-        let own_side = self.own_side::<G>().unwrap_or_else(|| Side::BOTH[fastrand::usize(..2)]);
-        let mut sitting = Sitting::new(start, self.clock);
-        sitting.seat(own_side, Seat::Person(name));
-        sitting.seat(!own_side, self.opponent.clone().map_or(engine, Seat::Person));
-        Ok(sitting)
+        let mut seats = [Seat::Person(name), self.opponent.clone().map_or(engine, Seat::Person)];
+        seats.rotate_right(self.own_side::<G>().map_or_else(|| fastrand::usize(..2), Side::index));
+        let today = humantime::format_rfc3339(SystemTime::now()).to_string()[..10].replace('-', ".");
+        Ok(GameInPlay::new(start, seats, self.clock, &today))
+    }
+
+    fn resumed_game<G: Recordable>(&self, unfinished: Unfinished) -> Result<(GameInPlay<G>, SaveFile)> {
+        let (record, file) = unfinished.resume::<G>(self.save.as_deref())?;
+        let mut game = GameInPlay::resume(record)?;
+        // A game from elsewhere has no engine in it, unless one is asked for.
+        if let Some(level) = self.level {
+            let side = game.engine_side().unwrap_or_else(|| !self.own_side::<G>().unwrap_or(game.mover()));
+            game.seat(side, Seat::Engine(Level::new(level.into())));
+        }
+        Ok((game, file))
     }
 }
