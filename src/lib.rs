@@ -8,6 +8,7 @@
 mod arena;
 mod batch;
 mod bench;
+mod book;
 mod cli;
 mod client;
 mod files;

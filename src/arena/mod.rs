@@ -26,7 +26,7 @@ mod summary;
 pub use adjudication::{DrawRule, ResignRule};
 pub use affinity::{parse_cpus, share_cpus};
 pub use annotation::Detail;
-pub use book::{Book, BookChoice, Openings, book_positions};
+pub use book::{BookChoice, Openings};
 pub use diarch_core::play::{Clock, Finish, TimeControl, parse_seconds};
 pub use generated::Generates;
 pub use journal::{Entry, Journal, Output};
@@ -41,3 +41,5 @@ pub use spsa::{Pace, Parameter, Spsa};
 pub use standings::{PlayerResult, Results, Standings};
 pub use statistics::Tally;
 pub use summary::Summary;
+
+pub use crate::book::book_positions;

@@ -55,7 +55,7 @@ fn starts_fen(word: &str) -> bool {
     let is_board = board.contains('/') && !board.starts_with('/') && !board.contains('.');
     let is_mistyped =
         board.matches('/').count() < 5 && !word.contains(' ') && board.contains(char::is_alphabetic);
-    is_board && !is_mistyped || Kind::of_fen(word) == Some(Kind::Checkers)
+    is_board && !is_mistyped || word.starts_with("[FEN") || Kind::of_fen(word) == Some(Kind::Checkers)
 }
 
 fn continues_fen(fen: &str, word: &str) -> bool {

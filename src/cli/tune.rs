@@ -13,7 +13,7 @@ use diarch_search::{Tunable, Tuning};
 use super::output::{check_apart, notify, print};
 use super::{Threads, fraction, progress};
 use crate::arena::{
-    Book, BookChoice, DrawRule, Entrant, Generates, Openings, Pace, Parameter, ResignRule, Settings, Spsa,
+    BookChoice, DrawRule, Entrant, Generates, Openings, Pace, Parameter, ResignRule, Settings, Spsa,
     TimeControl,
 };
 use crate::client::{Launch, Protocol};
@@ -166,8 +166,8 @@ impl Options {
         let mut openings = match &self.openings {
             Some(file) => {
                 let choice = BookChoice { file: file.clone(), is_random: true, ..BookChoice::default() };
-                Book::open(choice, Some(G::KIND))?
-                    .read(self.pairs, false, |flaw| notify(&flaw.to_string()))?
+                choice
+                    .read(choice.open(Some(G::KIND))?, self.pairs, false, |flaw| notify(&flaw.to_string()))?
             }
             None => G::generated(false),
         };

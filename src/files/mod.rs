@@ -25,7 +25,7 @@ pub use apart::{check_apart, set_aside};
 pub use append::{Appender, edit};
 pub use interrupt::{INTERRUPTED, exit, on_interrupt};
 pub use replace::{Replacement, check_writable, replace};
-pub use text::{Decoded, check_readable, open_text, read_text};
+pub use text::{Decoded, check_readable, encode_like, open_text, read_text};
 
 /// Devices and pipes can be written to, but not read back, locked or replaced.
 pub fn is_stream(path: &Path) -> bool {

@@ -72,3 +72,45 @@ fn what_is_set_aside_replaces_nothing() {
     }
     assert_eq!(names_in(folder.path()), ["state.old", "state.old2"]);
 }
+
+fn lines_of(bytes: impl Into<Vec<u8>>) -> Vec<String> {
+    let lines = read_text("f", std::io::Cursor::new(bytes.into())).unwrap();
+    lines.map(|line| line.unwrap().1).collect()
+}
+
+#[test]
+fn names_are_read_in_the_encoding_that_they_were_saved_in() {
+    use encoding_rs::{UTF_8, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+    for (encoding, names) in [
+        (WINDOWS_1251, ["Карпов", "Каспаров"]),
+        (WINDOWS_1250, ["Dvořák", "Wałęsa"]),
+        (WINDOWS_1252, ["Hübner", "José"]),
+        (WINDOWS_1252, ["Muñoz", "Ståhlberg"]),
+        (UTF_8, ["高文龙", "é"]),
+    ] {
+        let lines = [format!("[White \"{}\"]", names[0]), names[1].to_owned()];
+        let text = lines.join("\r\n");
+        assert_eq!(lines_of(encoding.encode(&text).0), lines);
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes: Vec<_> = format!("\u{feff}{text}").encode_utf16().flat_map(order).collect();
+            assert_eq!(lines_of(bytes), lines);
+        }
+    }
+}
+
+#[test]
+fn a_first_accent_far_into_a_file_is_read() {
+    let bytes = [&b"1. e4 e5 2. Nf3 Nc6 *\n".repeat(100_000)[..], b"[White \"M\xfcller\"]\n"].concat();
+    assert_eq!(lines_of(bytes).last().unwrap(), "[White \"Müller\"]");
+}
+
+#[test]
+fn a_line_is_passed_on_without_waiting_for_more() {
+    use std::io::{BufRead, Write};
+    for bytes in [&b"d\n"[..], b"\xff\xfed\0\n\0"] {
+        let ((reader, mut writer), mut line) = (std::io::pipe().unwrap(), String::new());
+        writer.write_all(bytes).unwrap();
+        Decoded::new(reader).read_line(&mut line).unwrap();
+        assert_eq!(line, "d\n");
+    }
+}

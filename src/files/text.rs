@@ -8,16 +8,17 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use diarch_core::record::Lines;
-use encoding_rs::Encoding;
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use encoding_rs::{Decoder, Encoding, UTF_8};
 
 use super::zstd::{Unpacker, is_zstd};
 use super::{cannot_read, is_stream};
+use crate::stdout::notify;
 
 const ARCHIVES: [(&[u8], &str); 4] =
     [(b"PK\x03\x04", "zip"), (b"\x1f\x8b", "gzip"), (b"\xfd7zX", "xz"), (b"BZh9", "bzip2")];
 
-const BLOCK_BYTES: usize = 1 << 16;
+/// The detector sees this much of a file before the first line is decoded.
+const BLOCK_BYTES: usize = 1 << 20;
 /// A line is decoded whole up to this length, which is beyond what any reader accepts.
 const LINE_BYTES: usize = 1 << 24;
 
@@ -37,17 +38,15 @@ pub fn check_readable(path: &Path) -> Result<()> {
 
 /// The lines of a stream, which may be packed with zstd.
 pub fn read_text(name: &str, input: impl Read + Send + 'static) -> Result<Lines> {
-    let (mut input, mut head): (Box<dyn Read + Send>, _) = (Box::new(input), Vec::new());
-    input.by_ref().take(4).read_to_end(&mut head)?;
-    if is_zstd(&head) {
-        let packed = Cursor::new(std::mem::take(&mut head)).chain(input);
-        input = Box::new(Unpacker::new(BufReader::new(packed)));
-        input.by_ref().take(4).read_to_end(&mut head)?;
+    let mut input = BufReader::with_capacity(BLOCK_BYTES, Box::new(input) as Box<dyn Read + Send>);
+    if is_zstd(input.fill_buf()?) {
+        input = BufReader::with_capacity(BLOCK_BYTES, Box::new(Unpacker::new(input)));
     }
-    if let Some(format) = archive(&head) {
+    if let Some(format) = archive(input.fill_buf()?) {
         bail!("it is a {format} archive, so unpack it first");
     }
-    Ok(Lines::new(name, Decoded::new(Cursor::new(head).chain(input))))
+    let lines = Lines::new(name, Decoded::new(input));
+    Ok(lines.on_warning(|warning| notify(&format!("Warning: {warning}"))))
 }
 
 fn archive(head: &[u8]) -> Option<&'static str> {
@@ -60,31 +59,65 @@ pub(super) fn is_plain_text(head: &[u8]) -> bool {
     !is_utf16 && !head.contains(&0) && !is_zstd(head) && archive(head).is_none()
 }
 
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Allow).decode(bytes).0
+/// Tells a text's encoding from the lines that it has been shown.
+struct Detector(Box<EncodingDetector>);
+
+impl Detector {
+    fn new() -> Self {
+        Self(Box::new(EncodingDetector::new(Iso2022JpDetection::Deny)))
+    }
+
+    fn encoding_after(&mut self, lines: &[u8]) -> &'static Encoding {
+        // Lines of ASCII say nothing, and the detector is slow.
+        for line in lines.split(|byte| b"\r\n".contains(byte)).filter(|line| !line.is_ascii()) {
+            self.0.feed(line, false);
+            self.0.feed(b"\n", false);
+        }
+        self.0.guess(None, Utf8Detection::Allow)
+    }
+}
+
+/// `text` in the encoding of the file that it is to be added to, since a mixture would be misread.
+pub fn encode_like(file: impl BufRead, text: &str) -> io::Result<Cow<'_, [u8]>> {
+    let (mut detector, mut encoding) = (Detector::new(), UTF_8);
+    if !text.is_ascii() {
+        for line in file.split(b'\n') {
+            encoding = detector.encoding_after(&line?);
+        }
+    }
+    match encoding.encode(text) {
+        (bytes, _, false) => Ok(bytes),
+        _ => Err(io::Error::other(format!(
+            "it is in {}, which lacks a letter of the new text",
+            encoding.name()
+        ))),
+    }
 }
 
 /// A stream as UTF-8, whatever it was written in. A line is passed on as soon as it has arrived.
 pub struct Decoded<R> {
-    input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    input: BufReader<R>,
+    detector: Detector,
+    /// It obeys a byte-order mark, whatever encoding it was made for.
+    decoder: Decoder,
     text: Cursor<String>,
 }
 
 impl<R: Read> Decoded<R> {
     pub fn new(input: R) -> Self {
-        let input = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input);
-        Self { input: BufReader::with_capacity(BLOCK_BYTES, input), text: Cursor::default() }
+        let input = BufReader::with_capacity(BLOCK_BYTES, input);
+        Self { input, detector: Detector::new(), decoder: UTF_8.new_decoder(), text: Cursor::default() }
     }
 
-    /// The whole lines that have arrived, so that no character is cut in two.
+    /// The whole lines that have arrived, so that the detector sees no character cut in two.
     fn read_block(&mut self) -> io::Result<Vec<u8>> {
         let mut block = Vec::new();
         loop {
             let arrived = self.input.fill_buf()?;
             let end = arrived.iter().rposition(|byte| b"\r\n".contains(byte));
-            let length = end.map_or(arrived.len(), |end| end + 1);
+            // In UTF-16 the end of a line has a second byte.
+            let length =
+                end.map_or(arrived.len(), |end| end + 1 + usize::from(arrived.get(end + 1) == Some(&0)));
             block.extend_from_slice(&arrived[..length]);
             self.input.consume(length);
             if end.is_some() || length == 0 || block.len() > LINE_BYTES {
@@ -92,12 +125,28 @@ impl<R: Read> Decoded<R> {
             }
         }
     }
+
+    fn decode(&mut self, block: &[u8]) -> String {
+        if self.decoder.encoding().is_ascii_compatible() {
+            let encoding = self.detector.encoding_after(block);
+            if encoding != self.decoder.encoding() {
+                self.decoder = encoding.new_decoder();
+            }
+        }
+        let mut text = String::with_capacity(self.decoder.max_utf8_buffer_length(block.len()).unwrap_or(0));
+        _ = self.decoder.decode_to_string(block, &mut text, false);
+        text
+    }
 }
 
 impl<R: Read> BufRead for Decoded<R> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.text.fill_buf()?.is_empty() {
-            self.text = Cursor::new(decode(&self.read_block()?).into_owned());
+        while self.text.fill_buf()?.is_empty() {
+            let block = self.read_block()?;
+            if block.is_empty() {
+                break;
+            }
+            self.text = Cursor::new(self.decode(&block));
         }
         self.text.fill_buf()
     }

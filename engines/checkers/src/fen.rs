@@ -7,7 +7,7 @@ use crate::position::{Position, SetupError};
 
 /// Reads a FEN in any case, with or without spaces, quotes, its tag and a final dot.
 pub fn parse(text: &str) -> Result<Position, String> {
-    let text: String = text.chars().filter(|c| !c.is_whitespace()).collect::<String>().to_uppercase();
+    let text = without_spaces(&text.to_uppercase());
     let text = text.strip_prefix("[FEN").and_then(|tag| tag.strip_suffix(']')).unwrap_or(&text);
     let fields: Vec<_> = text.trim_matches(['"', '\'']).trim_end_matches('.').split(':').collect();
     let &[turn, first_list, second_list] = fields.as_slice() else {
@@ -39,6 +39,15 @@ pub fn parse(text: &str) -> Result<Position, String> {
     }
     let [black, white] = pieces.map(Option::unwrap_or_default);
     Position::crowning(black, white, kings, side_to_move).map_err(|error| error.to_string())
+}
+
+/// A space between two squares stands for a comma, so that `1 2` is not square 12.
+fn without_spaces(text: &str) -> String {
+    let is_digit = |c: char| c.is_ascii_digit();
+    text.split_whitespace().fold(String::new(), |joined, word| {
+        let parts_squares = joined.ends_with(is_digit) && word.starts_with(|c| is_digit(c) || c == 'K');
+        joined + if parts_squares { "," } else { "" } + word
+    })
 }
 
 fn side_of(letter: &str) -> Option<Side> {

@@ -91,7 +91,7 @@ impl Position {
 
 /// The two or more squares of a move's text, less any marks of quality.
 fn parse_squares(text: &str) -> Result<Vec<Square>, String> {
-    let is_separator = |c: char| "-xX:×–—".contains(c) || c.is_whitespace();
+    let is_separator = |c: char| "-xX:×–—−".contains(c) || c.is_whitespace();
     let bare = text.trim_end_matches(['!', '?', '*', '(', ')']);
     let numbers: Vec<_> = bare.split(is_separator).filter(|number| !number.is_empty()).collect();
     let dangles = bare.starts_with(is_separator) || bare.trim_end().ends_with(is_separator);

@@ -17,6 +17,9 @@ impl Position {
     /// not known, it means Chess960 if every right has its rook, and is otherwise a careless FEN.
     /// Rights given as file letters always hold.
     pub fn from_fen_of_variant(fen: &str, chess960: Option<bool>) -> Result<Self, NotationError> {
+        let fen = fen.trim();
+        let tagged = fen.strip_prefix("[FEN").and_then(|tag| tag.strip_suffix(']'));
+        let fen = tagged.map_or(fen, |value| value.trim().trim_matches('"'));
         // Word processors and web pages turn hyphens into dashes.
         Self::read_fields(&fen.replace(['–', '—', '−'], "-"), chess960).map_err(NotationError)
     }

@@ -18,9 +18,13 @@ impl Notation for Position {
     }
 
     fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
+        let is_foreign = has_foreign_letter(text.trim());
         let (patterns, text) = (Pattern::readings(text), || text.trim().to_owned());
-        let Some(likeliest) = patterns.first() else {
-            return Err(MoveError::Unreadable { text: text(), reason: None });
+        let Some(likeliest) = patterns.first().filter(|_| !is_foreign) else {
+            let reason = is_foreign.then(|| {
+                "its piece letter is of another language, and only K, Q, R, B and N are read".to_owned()
+            });
+            return Err(MoveError::Unreadable { text: text(), reason });
         };
         let legal = self.legal_moves();
         for pattern in &patterns {
@@ -112,8 +116,10 @@ enum Pattern {
 impl Pattern {
     /// The ways to read `text`, the likeliest first: `bc4` is a pawn's move before it is a bishop's.
     fn readings(text: &str) -> Vec<Self> {
-        let text = text.trim().trim_end_matches("e.p.").trim_end_matches(['+', '#', '!', '?', ' ']);
-        let letters: String = text.chars().filter(|c| !"xX:-–=()/".contains(*c)).map(plain_letter).collect();
+        let marks = ['+', '#', '!', '?', ' '];
+        let text = text.trim().trim_end_matches(marks).trim_end_matches("e.p.").trim_end_matches("ep");
+        let letters = text.trim_end_matches(marks).chars().filter(|c| !"xX×:-–—−‑=()/".contains(*c));
+        let letters: String = letters.map(plain_letter).collect();
         match letters.to_ascii_uppercase().replace('0', "O").as_str() {
             "OO" => return vec![Self::Castle { short: true }],
             "OOO" => return vec![Self::Castle { short: false }],
@@ -194,6 +200,15 @@ impl Pattern {
             }
         }
     }
+}
+
+/// As in German `Sf3` or French `Cxd4`, which must not be taken for the pawn's move `cxd4`.
+fn has_foreign_letter(text: &str) -> bool {
+    // `D2d4` starts with a square.
+    let is_square_first = matches!(text.as_bytes(), [b'A'..=b'H', b'1'..=b'8', ..]);
+    text.starts_with(|first: char| first.is_uppercase() && !"KQRBNPOE".contains(first))
+        && text.as_bytes().windows(2).any(|pair| matches!(pair, [b'a'..=b'h', b'1'..=b'8']))
+        && !is_square_first
 }
 
 /// Turns a figurine into its letter.

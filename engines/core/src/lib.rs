@@ -6,6 +6,7 @@
 pub mod analysis;
 pub mod ballots;
 pub mod checkerboard;
+pub mod openings;
 pub mod play;
 pub mod puzzle;
 pub mod record;

@@ -9,9 +9,10 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use anyhow::ensure;
+use diarch_core::openings::Book;
 
 use super::{Console, Plan, Scoreboard};
-use crate::arena::{Book, Entry, Event, Generates, Journal, Openings, Pairing, Runner, Schedule, share_cpus};
+use crate::arena::{Entry, Event, Generates, Journal, Openings, Pairing, Runner, Schedule, share_cpus};
 use crate::cli::game_files::Skipped;
 use crate::cli::output::notify;
 use crate::client::{Protocol, Supervision};
@@ -24,7 +25,7 @@ const INTERRUPTED: u8 = 130;
 pub fn run(plan: Plan) -> anyhow::Result<ExitCode> {
     let has_library = plan.settings.entrants.iter().any(|entrant| entrant.launch.is_library());
     let given = plan.kind.or(has_library.then_some(Kind::Checkers));
-    let book = plan.book.clone().map(|choice| Book::open(choice, given)).transpose()?;
+    let book = plan.book.as_ref().map(|choice| choice.open(given)).transpose()?;
     let kind = given.or(book.as_ref().and_then(|book| book.kind)).unwrap_or(Kind::Chess);
     ensure!(kind == Kind::Checkers || !has_library, "a CheckerBoard library cannot play chess");
     ensure!(kind == Kind::Chess || !plan.chess960, "-variant: checkers has no Chess960");
@@ -42,8 +43,10 @@ fn play<G: Protocol + Generates + Tabled>(
     console: &mut Console,
 ) -> anyhow::Result<ExitCode> {
     let (started, schedule, mut skipped) = (Instant::now(), plan.schedule(), Skipped::default());
-    let mut openings: Openings<G> = match book {
-        Some(book) => book.read(schedule.openings_needed(), plan.chess960, |flaw| skipped.complain(&flaw))?,
+    let mut openings: Openings<G> = match plan.book.as_ref().zip(book) {
+        Some((choice, book)) => {
+            choice.read(book, schedule.openings_needed(), plan.chess960, |flaw| skipped.complain(&flaw))?
+        }
         None => G::generated(plan.chess960),
     };
     let boards = boards(plan, console)?;

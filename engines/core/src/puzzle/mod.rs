@@ -2,16 +2,16 @@
 
 mod attempt;
 mod composition;
+mod csv;
+mod epd;
 mod export;
 mod from_record;
 mod json;
 mod judge;
-mod lichess;
 mod picture;
 mod solution_tree;
 mod source;
 mod stipulation;
-mod suite;
 mod summary;
 mod uniqueness;
 

@@ -2,22 +2,27 @@
 
 use std::path::Path;
 
+use super::csv::{Columns, Row};
+use super::epd::from_epd;
 use super::from_record::from_record;
-use super::lichess::Columns;
-use super::{AnyPuzzle, suite};
-use crate::record::{Checkers, Chess, Kind, Lines, ParseError, RawGame, Reader};
+use super::stipulation::refuse_fairy;
+use super::{AnyPuzzle, Puzzle};
+use crate::analysis::Analysable;
+use crate::record::{
+    Checkers, Chess, Epd, Kind, Lines, ParseError, RawGame, Reader, UnknownOpcodes, is_title,
+};
 
 const LINE_BREAKS_IN_ROW: usize = 20;
 
 /// Yields each puzzle of an input, or what is wrong with it.
 pub struct Puzzles {
-    source: Source,
+    contents: Contents,
     /// Until something has been yielded, the complaint that nothing was.
     emptiness: Option<ParseError>,
 }
 
-enum Source {
-    Rows(Rows),
+enum Contents {
+    Rows(Box<Rows>),
     Games(Box<Reader>),
 }
 
@@ -28,6 +33,7 @@ struct Rows {
     columns: Option<Columns>,
     /// Until a header or a position has come, other text is taken for a title.
     has_begun: bool,
+    unknown: UnknownOpcodes,
 }
 
 impl Puzzles {
@@ -43,11 +49,17 @@ impl Puzzles {
             let is_tag = line.trim_start().starts_with('[') && line.contains('"');
             (is_tag || has_position(line)).then_some(is_tag)
         });
-        let source = match has_tags {
-            Some(true) => Source::Games(Box::new(Reader::new(lines, game))),
-            _ => Source::Rows(Rows { lines, game, columns: None, has_begun }),
+        let contents = match has_tags {
+            Some(true) => Contents::Games(Box::new(Reader::new(lines, game))),
+            _ => Contents::Rows(Box::new(Rows {
+                lines,
+                game,
+                columns: None,
+                has_begun,
+                unknown: UnknownOpcodes::default(),
+            })),
         };
-        Self { source, emptiness }
+        Self { contents, emptiness }
     }
 }
 
@@ -60,9 +72,9 @@ impl Iterator for Puzzles {
     type Item = Result<AnyPuzzle, ParseError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let next = match &mut self.source {
-            Source::Rows(rows) => rows.next(),
-            Source::Games(games) => games.next().map(|game| from_game(game?)),
+        let next = match &mut self.contents {
+            Contents::Rows(rows) => rows.next(),
+            Contents::Games(games) => games.next().map(|game| from_game(game?)),
         };
         next.or(self.emptiness.take().map(Err))
     }
@@ -87,7 +99,7 @@ impl Rows {
         loop {
             let (number, line) = match self.lines.next()? {
                 Ok(line) => line,
-                Err(flaw) => return Some(Err(flaw)),
+                Err(error) => return Some(Err(error)),
             };
             let line = self.whole_row(line);
             if let Some(puzzle) = self.read(number, line.trim()) {
@@ -113,39 +125,41 @@ impl Rows {
     fn read(&mut self, number: usize, line: &str) -> Option<Result<AnyPuzzle, String>> {
         let is_remark = ["#", "%", "//"].iter().any(|mark| line.starts_with(mark));
         if let Some(columns) = Columns::of_header(line.trim_start_matches('#')) {
+            if !columns.has_answers() {
+                self.lines
+                    .source()
+                    .warn(number, "no column is headed Moves or Solution, so nothing is judged");
+            }
             (self.columns, self.has_begun) = (Some(columns), true);
             return None;
         }
-        let is_title =
-            !self.has_begun && !has_position(line) && (Kind::of_fen(line).is_none() || line.contains("//"));
-        if is_remark || is_title || !line.contains(char::is_alphanumeric) {
+        if is_remark || !self.has_begun && is_title(line) || !line.contains(char::is_alphanumeric) {
             return None;
         }
         self.has_begun = true;
         self.columns = self.columns.or_else(|| Columns::of_row(line));
-        let id = default_id(self.lines.name(), number);
-        Some(match (self.columns, self.game.or(Kind::of_fen(line))) {
-            (Some(columns), _) => columns.read(line, id).map(Into::into),
-            (None, Some(Kind::Checkers)) => suite::from_epd::<Checkers>(line, id).map(Into::into),
-            (None, _) => suite::from_epd::<Chess>(line, id).map(Into::into),
+        let row = self.columns.map(|columns| columns.row(line));
+        let kind = row.as_ref().map_or_else(|| Kind::of_fen(line), Row::kind);
+        Some(match self.game.or(kind) {
+            Some(Kind::Checkers) => self.read_in::<Checkers>(number, line, row).map(Into::into),
+            _ => self.read_in::<Chess>(number, line, row).map(Into::into),
         })
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_cell_may_span_lines_but_a_stray_quote_costs_no_other_row() {
-        let row = "7k/8/5K2/8/8/8/8/6R1 b - - 0 1,h8h7 f6f7";
-        let text =
-            format!("id,FEN,Moves,Themes\n\"a\n1\",{row},\"mate\n\nlong\"\nb,{row},\"short\nc,{row},end\n");
-        let puzzles = Puzzles::new(Lines::of_text("f", text), None, false);
-        let describe = |puzzle| match puzzle {
-            Ok(AnyPuzzle::Chess(puzzle)) => format!("{}: {}", puzzle.id, puzzle.themes.join("+")),
-            other => panic!("{other:?}"),
-        };
-        assert_eq!(puzzles.map(describe).collect::<Vec<_>>(), ["a 1: mate+long", "b: short", "c: end"]);
+    fn read_in<G: Analysable>(
+        &mut self,
+        number: usize,
+        line: &str,
+        row: Option<Row>,
+    ) -> Result<Puzzle<G>, String> {
+        let source = self.lines.source();
+        let (id, warn) = (default_id(&source.name, number), |cause| source.warn(number, cause));
+        if let Some(row) = row {
+            return row.read(id, warn);
+        }
+        let epd = Epd::parse(line, false).map_err(|error| error.0)?;
+        refuse_fairy(line)?;
+        self.unknown.check(&epd, source, number);
+        from_epd(&epd, id, warn)
     }
 }

@@ -89,6 +89,8 @@ impl Recordable for Chess {
         let letters: String = variant.chars().filter(char::is_ascii_alphanumeric).collect();
         let chess960 = match letters.to_ascii_lowercase().as_str() {
             "" | "standard" | "chess" | "normal" | "classical" | "fromposition" => None,
+            "odds" | "oddschess" | "thematic" | "setup" | "custom" => None,
+            "wildfr" | "fischerrandomchess" | "freestylechess" => Some(true),
             "chess960" | "960" | "frc" | "dfrc" | "fischerandom" | "fischerrandom" | "freestyle" => {
                 Some(true)
             }

@@ -39,7 +39,7 @@ impl Outcome {
         match text.replace(' ', "").replace(['–', '—', '−', ':'], "-").as_str() {
             "1-0" | "2-0" => Some(Self::FirstWins),
             "0-1" | "0-2" => Some(Self::SecondWins),
-            "1/2-1/2" | "1/2" | "½-½" | "½" | "0.5-0.5" | "1-1" => Some(Self::Draw),
+            "1/2-1/2" | "1/2" | "½-½" | "½" | "0.5-0.5" | "0,5-0,5" | "1-1" => Some(Self::Draw),
             _ => None,
         }
     }
@@ -76,6 +76,10 @@ impl Tags {
 
     pub fn remove(&mut self, name: &str) {
         self.0.retain(|(own, _)| !own.eq_ignore_ascii_case(name));
+    }
+
+    pub(super) fn split_off(&mut self, place: usize) -> Self {
+        Self(self.0.split_off(place))
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
@@ -126,7 +130,7 @@ impl<M> Default for Line<M> {
     }
 }
 
-/// A game. The writer takes the result and the set-up from the fields, whatever the tags say.
+/// A game. The writer takes the set-up and the result from the fields, and not from the tags.
 #[derive(Clone, Debug)]
 pub struct Record<G: Recordable> {
     pub tags: Tags,

@@ -1,10 +1,20 @@
 //! The tokens of PGN and PDN, a line at a time.
 
 use super::Outcome;
+use super::tag_pair::split_tag;
+use super::words::{self, glyph};
+
+/// How many characters after a `(` are looked at to tell a remark from a variation.
+const LOOKAHEAD: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Token {
     Tag(String, String),
+    /// A move number with its count of dots, or digits that stand alone.
+    Number {
+        value: u64,
+        dots: usize,
+    },
     /// Whatever stands where a move should.
     Move(String),
     Glyph(u8),
@@ -17,37 +27,31 @@ pub enum Token {
     Garbled(String),
 }
 
-const GLYPHS: [(&str, u8); 22] = [
-    ("!", 1),
-    ("?", 2),
-    ("!!", 3),
-    ("??", 4),
-    ("!?", 5),
-    ("?!", 6),
-    ("□", 7),
-    ("=", 10),
-    ("∞", 13),
-    ("+=", 14),
-    ("+/=", 14),
-    ("⩲", 14),
-    ("=+", 15),
-    ("=/+", 15),
-    ("⩱", 15),
-    ("±", 16),
-    ("+/-", 16),
-    ("∓", 17),
-    ("-/+", 17),
-    ("+-", 18),
-    ("-+", 19),
-    ("N", 146),
-];
+/// A comment in braces, or prose in round brackets.
+struct OpenComment {
+    text: String,
+    /// Round brackets nest, and braces do not: this is 0 for braces.
+    open_brackets: usize,
+}
 
-const QUOTES: [char; 3] = ['"', '“', '”'];
+impl OpenComment {
+    /// Takes its share of the line, and returns the rest if it has ended.
+    fn read<'a>(&mut self, line: &'a str) -> Option<&'a str> {
+        let end = match self.open_brackets {
+            0 => line.find('}'),
+            _ => line.find(|c| {
+                self.open_brackets = self.open_brackets + usize::from(c == '(') - usize::from(c == ')');
+                self.open_brackets == 0
+            }),
+        };
+        self.text.extend([&line[..end.unwrap_or(line.len())], " "]);
+        end.map(|end| &line[end + 1..])
+    }
+}
 
 #[derive(Default)]
 pub struct Lexer {
-    /// The text so far of a comment that spans lines.
-    open_comment: Option<String>,
+    open_comment: Option<OpenComment>,
 }
 
 impl Lexer {
@@ -57,17 +61,19 @@ impl Lexer {
 
     /// Gives up on the open comment, if there is one.
     pub fn abandon_comment(&mut self) -> Option<Token> {
-        self.open_comment.take().map(|_| Token::Garbled("a comment has no closing }".to_owned()))
+        let closer = if self.open_comment.take()?.open_brackets == 0 { '}' } else { ')' };
+        Some(Token::Garbled(format!("a comment has no closing {closer}")))
     }
 
-    pub fn read(&mut self, mut rest: &str, tokens: &mut Vec<Token>) {
+    pub fn read(&mut self, line: &str, tokens: &mut Vec<Token>) {
+        if !self.is_in_comment() && line.trim_start().starts_with('%') {
+            return;
+        }
+        let mut rest = line;
         loop {
             if let Some(comment) = &mut self.open_comment {
-                let Some((text, after)) = rest.split_once('}') else {
-                    return comment.extend([rest, " "]);
-                };
-                comment.push_str(text);
-                tokens.extend(self.open_comment.take().as_deref().and_then(comment_token));
+                let Some(after) = comment.read(rest) else { return };
+                tokens.extend(self.open_comment.take().and_then(|comment| comment_token(&comment.text)));
                 rest = after;
             }
             rest = rest.trim_start();
@@ -75,58 +81,67 @@ impl Lexer {
             let Some(first) = characters.next() else { return };
             let after = characters.as_str();
             rest = match first {
-                '%' => return,
-                ';' => return tokens.extend(comment_token(after)),
-                '{' => {
-                    self.open_comment = Some(String::new());
-                    after
-                }
+                ',' => after,
+                ';' | '%' => return tokens.extend(comment_token(after)),
+                '{' => self.open_comment(0, after),
                 '[' => push_tag(after.trim_start(), ']', tokens),
                 '/' if after.starts_with("FEN") => push_tag(after, '/', tokens),
-                '(' => match after.trim_start_matches(['!', '?']).strip_prefix(')') {
-                    Some(beyond) => {
-                        push_marks(&after[..after.len() - beyond.len() - 1], tokens);
-                        beyond
-                    }
-                    None => push(Token::VariationStart, after, tokens),
-                },
+                '(' => self.open_bracket(after, tokens),
                 ')' => push(Token::VariationEnd, after, tokens),
                 '}' => push(Token::Garbled("a } closes no comment".to_owned()), after, tokens),
-                _ => push_word(rest, tokens),
+                _ => push_number(rest, tokens).unwrap_or_else(|| push_word(rest, tokens)),
             };
+        }
+    }
+
+    fn open_comment<'a>(&mut self, open_brackets: usize, rest: &'a str) -> &'a str {
+        self.open_comment = Some(OpenComment { text: String::new(), open_brackets });
+        rest
+    }
+
+    /// Round brackets hold marks such as `!?`, a remark, or a variation.
+    fn open_bracket<'a>(&mut self, inside: &'a str, tokens: &mut Vec<Token>) -> &'a str {
+        if let Some(beyond) = inside.trim_start_matches(['!', '?']).strip_prefix(')') {
+            push_marks(&inside[..inside.len() - beyond.len() - 1], tokens);
+            beyond
+        } else if is_remark(inside) {
+            self.open_comment(1, inside)
+        } else {
+            push(Token::VariationStart, inside, tokens)
         }
     }
 }
 
-/// Whether the line is an `Event` tag and nothing else, as the first line of most games is.
-pub fn opens_a_game(line: &str) -> bool {
-    let tag = line.trim().strip_prefix('[').and_then(|text| split_tag(text, ']'));
-    matches!(tag, Some(("Event" | "FEN", _, "")))
+/// Whether there is prose between a `(` and the next bracket or comment.
+fn is_remark(inside: &str) -> bool {
+    let mut ahead = inside.char_indices().take(LOOKAHEAD);
+    let text = match ahead.find(|&(_, c)| "(){;%".contains(c)) {
+        Some((end, _)) => &inside[..end],
+        None if inside.len() <= LOOKAHEAD => inside,
+        None => {
+            inside[..inside.floor_char_boundary(LOOKAHEAD)].trim_end_matches(|c: char| !c.is_whitespace())
+        }
+    };
+    text.split_whitespace().any(words::is_prose)
 }
 
 /// Whether a line that stands between games is a heading or a note rather than the start of one.
-pub fn is_prose(line: &str) -> bool {
+pub fn is_heading(line: &str) -> bool {
     let line = line.trim_start();
-    if line.starts_with(['[', '{']) {
+    if line.starts_with(['[', '{', ';']) {
         return false;
     }
     let mut tokens = Vec::new();
     Lexer::default().read(line, &mut tokens);
-    let is_numbered = line.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with('.');
-    match tokens.first() {
-        Some(Token::Move(word)) => !is_numbered && !is_numeric_move(word) && !is_chess_move(word),
-        _ => line.starts_with(['(', '#', '=']),
+    match &tokens[..] {
+        _ if line.starts_with(['(', '#', '=']) => true,
+        [Token::Number { dots: 1.., .. }, ..] => false,
+        [Token::Move(word), ..] | [Token::Number { .. }, Token::Move(word), ..] => {
+            !words::looks_like_move(word)
+        }
+        [Token::Number { .. }] => true,
+        _ => false,
     }
-}
-
-pub fn is_numeric_move(word: &str) -> bool {
-    let is_square = |text: &str| text.len() <= 2 && matches!(text.parse::<u8>(), Ok(1..));
-    word.split(['-', 'x', 'X', ':', '–']).all(is_square)
-}
-
-fn is_chess_move(word: &str) -> bool {
-    let is_square = |pair: &[u8]| matches!(pair, [b'a'..=b'h', b'1'..=b'8']);
-    word.starts_with("O-O") || word.len() <= 8 && word.as_bytes().windows(2).any(is_square)
 }
 
 fn push<'a>(token: Token, rest: &'a str, tokens: &mut Vec<Token>) -> &'a str {
@@ -146,98 +161,68 @@ fn push_tag<'a>(text: &'a str, closer: char, tokens: &mut Vec<Token>) -> &'a str
     }
 }
 
-/// The name, the value and what follows the tag. Many programs escape nothing, so a value ends only
-/// at a quote that stands before the `closer`.
-fn split_tag(text: &str, closer: char) -> Option<(&str, String, &str)> {
-    let (name, rest) = text.split_at(text.find(|c: char| !c.is_alphanumeric() && !"_-".contains(c))?);
-    let rest = Some(rest.trim_start()).filter(|_| !name.is_empty())?;
-    let Some(quoted) = rest.strip_prefix(QUOTES) else {
-        let (value, rest) = rest.split_once(closer)?;
-        return Some((name, value.trim().trim_matches('\'').to_owned(), rest));
-    };
-    [true, false].into_iter().find_map(|has_escapes| {
-        let mut value = String::new();
-        let mut characters = quoted.chars();
-        while let Some(c) = characters.next() {
-            let after = characters.as_str();
-            if has_escapes && c == '\\' && after.starts_with(['"', '\\']) {
-                value.extend(characters.next());
-            } else if let (true, Some(rest)) = (QUOTES.contains(&c), after.trim_start().strip_prefix(closer))
-            {
-                return Some((name, value.trim().to_owned(), rest));
-            } else {
-                value.push(c);
-            }
-        }
-        None
-    })
+/// Reads `7.`, `7...`, `7. …` or dots alone, if the text starts with one of them.
+fn push_number<'a>(text: &'a str, tokens: &mut Vec<Token>) -> Option<&'a str> {
+    let dotted = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    if !dotted.starts_with(['.', '…']) || text.starts_with("0.5") {
+        return None;
+    }
+    let rest = dotted.trim_start_matches(['.', '…', ' ']);
+    let dots = dotted[..dotted.len() - rest.len()].replace('…', "...").matches('.').count();
+    tokens.extend(text[..text.len() - dotted.len()].parse().map(|value| Token::Number { value, dots }));
+    Some(rest)
 }
 
-/// Reads up to the next space or bracket, and returns what is left of the line.
+/// Reads one word, and returns what is left of the line.
 fn push_word<'a>(text: &'a str, tokens: &mut Vec<Token>) -> &'a str {
-    let (word, rest) = split_word(text);
-    if let Some(outcome) = Outcome::parse(word) {
-        return push(Token::End(Some(outcome)), rest, tokens);
+    let (word, rest) = words::split_word(text);
+    if let Some(outcome) = Outcome::parse(word.trim_end_matches('.')) {
+        tokens.push(Token::End(Some(outcome)));
+        return push_closing_remark(rest, tokens);
     }
-    let unnumbered = text.trim_start_matches(|c: char| c.is_ascii_digit());
-    if unnumbered.starts_with(['.', '…']) {
-        return unnumbered.trim_start_matches(['.', '…']);
-    }
-    // In PDN a star that is joined to a move says that it was forced.
-    let body = word.trim_end_matches(['!', '?', '*']);
     if word == "*" {
         tokens.push(Token::End(None));
-    } else if let Some(number) = body.strip_prefix('$') {
+    } else if let Some(number) = word.strip_prefix('$') {
         let garbled = |_| Token::Garbled(format!("'{word}' is no annotation glyph"));
         tokens.push(number.parse().map_or_else(garbled, Token::Glyph));
-    } else if let Some(glyph) = glyph(word) {
-        tokens.push(glyph);
-    } else if ["0000", "@@@@", "Z0", "--"].contains(&body) {
-        tokens.push(Token::Move("--".to_owned()));
-    } else if let Some((mv, remark)) = split_glued_remark(word) {
+    } else if let Some(number) = glyph(word) {
+        tokens.push(Token::Glyph(number));
+    } else if let Some((mv, remark)) = words::split_glued_remark(word) {
         tokens.extend([Token::Move(mv.to_owned()), Token::Comment(remark.to_owned())]);
     } else {
-        let says_nothing = body.bytes().all(|byte| b"0123456789+#".contains(&byte)) || body == "e.p.";
-        tokens.extend((!says_nothing).then(|| Token::Move(body.replace(' ', ""))));
-        push_marks(&word[body.len()..].replace('*', ""), tokens);
+        push_move(word, tokens);
     }
     rest
 }
 
-/// A word may have spaces round a sign between digits, as in `11 - 15`.
-fn split_word(text: &str) -> (&str, &str) {
-    const SIGNS: [char; 4] = ['-', 'x', ':', '–'];
-    let is_digit = |c: char| c.is_ascii_digit();
-    let ends_word = |c: char| c.is_whitespace() || "{}()[;$".contains(c);
-    let mut start = 0;
-    loop {
-        let end = text[start..].char_indices().skip(1).find(|&(_, c)| ends_word(c));
-        let (word, rest) = text.split_at(end.map_or(text.len(), |(index, _)| start + index));
-        let (before, after) = match word.strip_suffix(SIGNS) {
-            Some(before) => (before.trim_end(), Some(rest)),
-            None => (word, rest.trim_start().strip_prefix(SIGNS)),
-        };
-        match after.map(str::trim_start) {
-            Some(after) if before.ends_with(is_digit) && after.starts_with(is_digit) => {
-                start = text.len() - after.len();
-            }
-            _ => return (word, rest),
-        }
+/// Prose after a result, as in `1-0 White resigned`, goes to the end of the line.
+fn push_closing_remark<'a>(rest: &'a str, tokens: &mut Vec<Token>) -> &'a str {
+    let next = rest.trim_start();
+    if !next.starts_with(char::is_alphabetic) || !words::is_prose(words::split_word(next).0) {
+        return rest;
     }
+    let (remark, rest) = rest.split_at(rest.find(['[', '{', '(', ')']).unwrap_or(rest.len()));
+    tokens.extend(comment_token(remark));
+    rest
 }
 
-/// Some converters have dropped a comment's braces and spaces: `8-11Redoverstepped`.
-fn split_glued_remark(word: &str) -> Option<(&str, &str)> {
-    let (mv, remark) = word.split_at(word.find(|c: char| c.is_alphabetic() && !"xX".contains(c))?);
-    let is_text = remark.chars().take_while(|c| c.is_alphabetic()).count() > 3;
-    (is_text && mv.len() > 2 && is_numeric_move(mv)).then_some((mv, remark))
-}
-
-fn glyph(text: &str) -> Option<Token> {
-    GLYPHS.iter().find(|(symbol, _)| *symbol == text).map(|&(_, number)| Token::Glyph(number))
+fn push_move(word: &str, tokens: &mut Vec<Token>) {
+    let (marked, assessment) = words::split_assessment(word);
+    // In PDN a star that is joined to a move says that it was forced.
+    let body = marked.trim_end_matches(['!', '?', '*']);
+    tokens.extend(match body.trim_end_matches(['+', '#']) {
+        "" | "e.p." | "ep" => None,
+        "0000" | "@@@@" | "Z0" | "--" => Some(Token::Move("--".to_owned())),
+        _ => Some(match body.parse() {
+            Ok(value) => Token::Number { value, dots: 0 },
+            Err(_) => Token::Move(body.replace(' ', "")),
+        }),
+    });
+    push_marks(&marked[body.len()..].replace('*', ""), tokens);
+    tokens.extend(assessment.map(Token::Glyph));
 }
 
 /// A run of `!` and `?` that has no glyph is kept as a comment.
 fn push_marks(marks: &str, tokens: &mut Vec<Token>) {
-    tokens.extend(glyph(marks).or_else(|| comment_token(marks)));
+    tokens.extend(glyph(marks).map(Token::Glyph).or_else(|| comment_token(marks)));
 }

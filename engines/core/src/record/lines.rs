@@ -2,8 +2,9 @@
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Cursor};
+use std::sync::Arc;
 
-use super::ParseError;
+use super::{ParseError, Source};
 
 /// The most bytes in one line, and in one game.
 pub const SIZE_LIMIT: usize = 4 << 20;
@@ -12,7 +13,7 @@ const PREVIEW_LINES: usize = 100;
 
 /// Yields each line with its number. An error is the last item.
 pub struct Lines {
-    name: String,
+    source: Source,
     /// `None` once the input has ended or failed.
     input: Option<Box<dyn BufRead + Send>>,
     lines_read: usize,
@@ -24,7 +25,7 @@ impl Lines {
     /// `input` is UTF-8, and `name` is what messages call it.
     pub fn new(name: &str, input: impl BufRead + Send + 'static) -> Self {
         Self {
-            name: name.to_owned(),
+            source: Source::new(name),
             input: Some(Box::new(input)),
             lines_read: 0,
             after_carriage_return: false,
@@ -36,12 +37,22 @@ impl Lines {
         Self::new(name, Cursor::new(text.into()))
     }
 
+    /// Gives warnings to `listener`, and not to the log.
+    pub fn on_warning(mut self, listener: impl Fn(ParseError) + Send + Sync + 'static) -> Self {
+        self.source.listener = Arc::new(listener);
+        self
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
     pub fn name(&self) -> &str {
-        &self.name
+        &self.source.name
     }
 
     pub fn error(&self, line: usize, cause: impl ToString) -> ParseError {
-        ParseError { file: self.name.clone(), line, cause: cause.to_string() }
+        self.source.error(line, cause)
     }
 
     /// What `recognise` first makes of one of the next lines, which are not consumed.

@@ -5,29 +5,28 @@
 
 mod board;
 mod conventions;
+mod draft;
 mod epd;
 mod game;
 mod lexer;
 mod lines;
 mod reader;
 mod replay;
+mod source;
+mod tag_pair;
 #[cfg(test)]
 mod tests;
+mod words;
 mod writer;
 
 pub use board::{Board, Piece};
 pub use conventions::{Checkers, Chess, Kind, Recordable};
-pub use epd::Epd;
+pub use epd::{Epd, UnknownOpcodes, is_title};
 pub use game::{Line, Outcome, Ply, Record, Tags};
 pub use lines::Lines;
-pub use reader::{RawGame, Reader};
+pub use reader::Reader;
+pub use replay::RawGame;
+pub use source::{ParseError, Source};
+pub use tag_pair::normalise_name;
+pub use words::looks_like_move;
 pub use writer::Spelling;
-
-/// What is wrong in a file, and where.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{file}:{line}: {cause}")]
-pub struct ParseError {
-    pub file: String,
-    pub line: usize,
-    pub cause: String,
-}

@@ -1,46 +1,12 @@
 //! Cuts a stream of PGN or PDN into games, holding one at a time.
 
 use std::collections::VecDeque;
-use std::mem::take;
 
+use super::draft::Draft;
 use super::lexer::{self, Lexer, Token};
 use super::lines::SIZE_LIMIT;
-use super::{Kind, Lines, Outcome, ParseError, Tags};
-
-const TAG_LIMIT: usize = 1000;
-
-/// A game whose moves are still text.
-#[derive(Debug)]
-pub struct RawGame {
-    pub kind: Kind,
-    /// The line that it starts on.
-    pub line: usize,
-    pub(super) file: String,
-    pub(super) text: GameText,
-}
-
-#[derive(Debug, Default)]
-pub(super) struct GameText {
-    pub tags: Tags,
-    /// The moves and annotations, each with its line.
-    pub movetext: Vec<(usize, Token)>,
-    /// What the final token says, as opposed to the tag.
-    pub outcome: Option<Outcome>,
-}
-
-/// The game that is being read.
-#[derive(Default)]
-struct Draft {
-    text: GameText,
-    /// `None` until there is more than a comment.
-    first_line: Option<usize>,
-    /// The first thing that is wrong, and its line.
-    flaw: Option<(usize, String)>,
-    bytes: usize,
-    has_moves: bool,
-    has_ended: bool,
-    open_variations: usize,
-}
+use super::tag_pair::{QUOTES, starts_with_tag};
+use super::{Kind, Lines, ParseError, RawGame, looks_like_move};
 
 /// Yields each game, or what is wrong with it.
 pub struct Reader {
@@ -52,14 +18,18 @@ pub struct Reader {
     follows_blank_line: bool,
     /// The game to assume when neither tags nor moves tell.
     presumed: Kind,
+    /// Whether the game before had a final token. `None` at the first.
+    previous_ended: Option<bool>,
+    is_book: bool,
     ready: VecDeque<Result<RawGame, ParseError>>,
 }
 
 impl Reader {
     /// A game that shows no sign of its kind is taken to be like the one before it. The first goes by
-    /// `presumed`, or else by the file's extension.
+    /// `presumed`, or else by the file's extensions.
     pub fn new(lines: Lines, presumed: Option<Kind>) -> Self {
-        let is_pdn = lines.name().to_ascii_lowercase().ends_with(".pdn");
+        let file_name = lines.name().rsplit(['/', '\\']).next().unwrap_or_default();
+        let is_pdn = file_name.split('.').skip(1).any(|extension| extension.eq_ignore_ascii_case("pdn"));
         Self {
             presumed: presumed.unwrap_or(if is_pdn { Kind::Checkers } else { Kind::Chess }),
             lines,
@@ -67,24 +37,29 @@ impl Reader {
             comment_line: 0,
             draft: Draft::default(),
             follows_blank_line: false,
+            previous_ended: None,
+            is_book: false,
             ready: VecDeque::new(),
         }
     }
 
+    /// In an opening book, a line of moves with no tags or numbers is an opening by itself.
+    pub fn of_book(lines: Lines, presumed: Option<Kind>) -> Self {
+        Self { is_book: true, ..Self::new(lines, presumed) }
+    }
+
     fn take_line(&mut self, number: usize, line: &str) {
-        if self.lexer.is_in_comment() && lexer::opens_a_game(line) {
+        if self.lexer.is_in_comment() && is_next_game(line) {
             self.close_game();
         }
         self.draft.bytes += line.len() + 1;
         if self.draft.bytes > SIZE_LIMIT {
             self.lexer.abandon_comment();
-            self.draft.first_line.get_or_insert(number);
-            self.draft.flaw.get_or_insert((number, "the game is longer than 4 MiB".to_owned()));
+            self.draft.fail(number, "the game is longer than 4 MiB".to_owned());
         }
         let was_in_comment = self.lexer.is_in_comment();
-        if !was_in_comment && self.draft.first_line.is_none() && lexer::is_prose(line) {
-            self.draft.bytes = 0;
-            return;
+        if !was_in_comment && self.draft.first_line.is_none() && lexer::is_heading(line) {
+            return self.pass_over(number, line);
         }
         let mut tokens = Vec::new();
         self.lexer.read(line, &mut tokens);
@@ -96,73 +71,66 @@ impl Reader {
         }
         self.follows_blank_line = line.trim().is_empty();
         // Not before the end of the line, so that a comment beside the result stays with its game.
-        if self.draft.has_ended && !self.lexer.is_in_comment() {
-            self.yield_draft();
+        if (self.draft.has_ended || self.is_bare_opening()) && !self.lexer.is_in_comment() {
+            self.start_game(Draft::default());
+        }
+    }
+
+    fn is_bare_opening(&self) -> bool {
+        let Draft { text, move_count, has_numbers, .. } = &self.draft;
+        self.is_book && *move_count > 0 && !has_numbers && text.tags.iter().len() == 0
+    }
+
+    fn pass_over(&mut self, number: usize, heading: &str) {
+        self.draft.bytes = 0;
+        let has_moves = heading.split([' ', '.', '\t']).filter(|word| looks_like_move(word)).count() > 1;
+        let has_tag = heading.contains(QUOTES) && heading.contains(']');
+        let is_content = has_moves || has_tag || Kind::of_fen(heading).is_some();
+        if is_content && !heading.starts_with('#') {
+            self.lines.source().warn(number, "this line does not start as a game does, and is passed over");
         }
     }
 
     fn take_token(&mut self, line: usize, token: Token) {
-        if self.starts_next_game(&token) {
-            self.yield_draft();
+        if let Some(next) = self.draft.split_before(line, &token, self.follows_blank_line) {
+            self.start_game(next);
         }
-        let draft = &mut self.draft;
-        if !matches!(token, Token::Comment(_)) {
-            draft.first_line.get_or_insert(line);
-        }
-        match token {
-            Token::Garbled(cause) => _ = draft.flaw.get_or_insert((line, cause)),
-            Token::Tag(..) if draft.text.tags.iter().len() == TAG_LIMIT => {
-                draft.flaw.get_or_insert((line, format!("the game has more than {TAG_LIMIT} tags")));
-            }
-            Token::Tag(name, value) if draft.bytes <= SIZE_LIMIT => draft.text.tags.push(&name, value),
-            Token::End(outcome) if draft.open_variations == 0 => {
-                (draft.text.outcome, draft.has_ended) = (outcome, true);
-            }
-            Token::Tag(..) | Token::End(_) => {}
-            token => {
-                match token {
-                    Token::VariationStart => draft.open_variations += 1,
-                    Token::VariationEnd => draft.open_variations = draft.open_variations.saturating_sub(1),
-                    Token::Move(_) => draft.has_moves = true,
-                    _ => {}
-                }
-                if draft.flaw.is_none() {
-                    draft.text.movetext.push((line, token));
-                }
-            }
-        }
-    }
-
-    fn starts_next_game(&self, token: &Token) -> bool {
-        let draft = &self.draft;
-        match token {
-            Token::Comment(_) => false,
-            _ if draft.has_ended => true,
-            // Blank lines and repeats both occur among one game's tags, but not together.
-            Token::Tag(name, _) => {
-                draft.has_moves
-                    || (self.follows_blank_line || name == "FEN") && draft.text.tags.get(name).is_some()
-            }
-            _ => false,
-        }
+        self.follows_blank_line = false;
+        self.draft.push(line, token);
     }
 
     fn close_game(&mut self) {
         if let Some(token) = self.lexer.abandon_comment() {
             self.take_token(self.comment_line, token);
         }
-        self.yield_draft();
+        self.start_game(Draft::default());
     }
 
-    fn yield_draft(&mut self) {
-        let Draft { text, first_line, flaw, .. } = take(&mut self.draft);
-        let Some(line) = first_line else { return };
-        self.presumed = text.kind().unwrap_or(self.presumed);
-        self.ready.push_back(match flaw {
-            Some((line, cause)) => Err(self.lines.error(line, cause)),
-            None => Ok(RawGame { kind: self.presumed, line, file: self.lines.name().to_owned(), text }),
+    /// Yields the game in hand, if there is one, and goes on with `next`.
+    fn start_game(&mut self, next: Draft) {
+        let mut draft = std::mem::replace(&mut self.draft, next);
+        let Some(line) = draft.first_line else { return };
+        self.presumed = draft.text.kind().unwrap_or(self.presumed);
+        draft.settle_double_forfeit(self.presumed);
+        let tags = &draft.text.tags;
+        // Some files have no final tokens at all, and are told so at most once.
+        let expects_end = match self.previous_ended.replace(draft.has_ended) {
+            Some(previous_ended) => previous_ended && tags.iter().len() > 0,
+            None => draft.move_count > 0 && tags.get("Result").is_some(),
+        };
+        draft.text.breaks_off = expects_end && !draft.has_ended;
+        let source = self.lines.source().clone();
+        self.ready.push_back(match draft.error {
+            Some((line, cause)) => Err(source.error(line, cause)),
+            None => Ok(RawGame { kind: self.presumed, line, source, text: draft.text }),
         });
     }
+}
+
+/// Whether a line that an open comment would swallow starts a game instead.
+fn is_next_game(line: &str) -> bool {
+    let closes_comment = line.find(['{', '}']).is_some_and(|brace| line[brace..].starts_with('}'));
+    starts_with_tag(line) && !closes_comment
 }
 
 impl Iterator for Reader {
@@ -172,9 +140,9 @@ impl Iterator for Reader {
         while self.ready.is_empty() {
             match self.lines.next() {
                 Some(Ok((number, line))) => self.take_line(number, &line),
-                Some(Err(flaw)) => {
+                Some(Err(error)) => {
                     (self.draft, self.lexer) = Default::default();
-                    return Some(Err(flaw));
+                    return Some(Err(error));
                 }
                 None => {
                     self.close_game();
@@ -183,33 +151,5 @@ impl Iterator for Reader {
             }
         }
         self.ready.pop_front()
-    }
-}
-
-impl RawGame {
-    /// Outside the variations.
-    pub fn move_count(&self) -> usize {
-        let (mut depth, mut count) = (0, 0);
-        for (_, token) in &self.text.movetext {
-            depth += i32::from(*token == Token::VariationStart) - i32::from(*token == Token::VariationEnd);
-            count += usize::from(depth == 0 && matches!(token, Token::Move(_)));
-        }
-        count
-    }
-}
-
-impl GameText {
-    fn kind(&self) -> Option<Kind> {
-        let by_first_move = || {
-            self.movetext.iter().find_map(|(_, token)| match token {
-                Token::Move(word) if lexer::is_numeric_move(word) => Some(Kind::Checkers),
-                Token::Move(word) if word.starts_with(char::is_alphabetic) => Some(Kind::Chess),
-                _ => None,
-            })
-        };
-        let by_game_type = self.tags.get("GameType").filter(|value| value.starts_with(char::is_numeric));
-        (by_game_type.map(|_| Kind::Checkers))
-            .or_else(|| self.tags.get("FEN").and_then(Kind::of_fen))
-            .or_else(by_first_move)
     }
 }

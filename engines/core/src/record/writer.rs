@@ -2,7 +2,7 @@
 
 use diarch_search::Side;
 
-use super::{Kind, Line, Record, Recordable};
+use super::{Kind, Line, Outcome, Record, Recordable};
 
 const WIDTH: usize = 79;
 
@@ -34,7 +34,10 @@ impl<G: Recordable> Record<G> {
             .map(|name| (name, self.tags.get(name).unwrap_or(unknown(name))));
         let set_up = self.start.set_up_tags();
         let mut tags = Vec::from(roster);
-        tags.push(("Result", result));
+        // A result that is no `Outcome`, such as a double forfeit, stays as it was written.
+        let is_other =
+            |tag: &&str| self.outcome.is_none() && !["", "?"].contains(tag) && Outcome::parse(tag).is_none();
+        tags.push(("Result", self.tags.get("Result").filter(is_other).unwrap_or(result)));
         tags.extend(set_up.iter().map(|(name, value)| (*name, value.as_str())));
         let mut taken: std::collections::HashSet<_> =
             tags.iter().map(|(name, _)| *name).chain(["SetUp", "FEN"]).map(str::to_ascii_lowercase).collect();

@@ -1,3 +1,5 @@
+mod epd;
+
 use diarch_search::{Notation, Rules};
 
 use super::*;
@@ -55,7 +57,7 @@ fn chess_moves_as_people_type_them() {
     for (typed, clean) in [
         ("1.e4 e5!? 2 Nf3 +- ; so\n2. ... Nc6 ½–½", "1. e4 e5 $5 2. Nf3 $18 {so} 2... Nc6 1/2-1/2"),
         ("1. e4(1. d4)1…e5$2{x}*", "1. e4 (1. d4) 1... e5 $2 {x} *"),
-        ("e2e4 e7-e5 (c5 0-1) 1 - 0 {resigns}\n1. d4", "1. e4 e5 {resigns} (1... c5) 1-0 | 1. d4 *"),
+        ("e2e4 e7-e5 (c5 0-1) 1 - 0 {resigns}\n1. d4", "1. e4 e5 {resigns} (1... c5 {0-1}) 1-0 | 1. d4 *"),
         (
             "1. d4 d5 2. Nc3 Nc6 3. Bf4 Bf5 4. Qd2 Qd7 5. 0-0-0 0-0-0",
             "1. d4 d5 2. Nc3 Nc6 3. Bf4 Bf5 4. Qd2 Qd7 5. O-O-O O-O-O *",
@@ -74,7 +76,7 @@ fn checkers_moves_as_people_type_them() {
     for (typed, clean) in [
         ("1.11 - 15(!?) 22x18 2. 15:22* 25-18 {ok} 0-0", "1. 11-15 $5 22-18 2. 15x22 25x18 {ok} *"),
         ("1. 9-13Redresigned. 0-1", "1. 9-13 {Redresigned.} *"),
-        ("1. 09-13 % odd\n1. ... 21-17 1-1", "1. 9-13 21-17 *"),
+        ("1. 09-13 % odd\n1. ... 21-17 1-1", "1. 9-13 {odd} 21-17 *"),
         ("/FEN \"B:W6,7,14,15:B2.\"/ 1. 2x11x18", "1. 2x11x18 *"),
         ("[FEN \"W:W14:BK1\"] 1. 14-10 1-6 2. 10x1 0-1", "1... 14-10 2. 1-6 10x1 *"),
     ] {
@@ -172,35 +174,4 @@ fn check_random_games<G: Recordable>() {
 fn random_games_round_trip_and_damage_stays_in_its_game() {
     check_random_games::<Chess>();
     check_random_games::<Checkers>();
-}
-
-#[test]
-fn a_quoted_semicolon_ends_no_operation() {
-    let board = "2rr3k/pp3pp1/1nnqbN1p/3pN3/2pP4/2P3Q1/PPB4P/R4RK1 w - -";
-    let epd = Epd::<Chess>::parse(&format!("{board} bm Qg6; c0 \"WAC.001; queen offer\";"), false).unwrap();
-    let operation = |opcode: &str, operand: &str| (opcode.to_owned(), vec![operand.to_owned()]);
-    assert_eq!(epd.operations, [operation("bm", "Qg6"), operation("c0", "WAC.001; queen offer")]);
-    assert_eq!(epd.to_string(), format!("{board} hmvc 0; fmvn 1; bm Qg6; c0 \"WAC.001; queen offer\";"));
-}
-
-#[test]
-fn counters_are_read_in_both_forms() {
-    let board = "rnb2rk1/pp2nppp/4p3/q1ppP3/3P2Q1/P1P5/2PB1PPP/R3KBNR w KQ -";
-    for counters in ["5 9", "hmvc 5; fmvn 9;", "\t5  9 ;", "; fmvn 9; hmvc 5"] {
-        let epd = Epd::<Chess>::parse(&format!("{board} {counters}"), false).unwrap();
-        assert_eq!((epd.position.fen(), epd.operations.len()), (format!("{board} 5 9"), 0));
-    }
-}
-
-#[test]
-fn a_checkers_position_may_have_operations() {
-    let epd = Epd::<Checkers>::parse("\"B:W21-32: B1-12. bm 11-15 9-14; id \"\"a b\"\";\"", false).unwrap();
-    assert_eq!(epd.to_string(), format!("{} bm 11-15 9-14; id \"a b\";", Checkers::start().fen()));
-}
-
-#[test]
-fn the_counters_count_after_a_short_fen_and_a_quoted_remark_is_no_operation() {
-    let epd =
-        Epd::<Chess>::parse("k7/8/8/8/8/8/8/K6R w; \"hmvc 1; or so\"; hmvc 90; fmvn 70;", false).unwrap();
-    assert_eq!(epd.to_string(), "k7/8/8/8/8/8/8/K6R w - - hmvc 90; fmvn 70;");
 }
