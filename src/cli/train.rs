@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -12,15 +12,15 @@ use clap::{Args, Subcommand, value_parser};
 use diarch_checkers::Position as Checkers;
 use diarch_checkers::endgame::Databases;
 use diarch_chess::Position as Chess;
-use diarch_nnue::{Anchor, Geometry, Inputs, Shape};
+use diarch_nnue::Inputs;
 use diarch_search::Engine;
 
 use super::output::notify;
 use super::{Threads, fraction, progress};
 use crate::arena::book_positions;
 use crate::record::{Kind, Recordable};
-use crate::train::fit::{News, Plan, Start, hints_of};
-use crate::train::{Curriculum, Dataset, Generator, Labels, SelfPlay, Teacher, load_teacher};
+use crate::train::fit::{News, Plan, Start, checkpoint_path, list_inputs, shape_of};
+use crate::train::{Curriculum, Dataset, Generator, Labels, SelfPlay, Teacher};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -46,7 +46,7 @@ pub struct DataOptions {
     /// The first chunk's seed; the others count up from it
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u32,
-    /// Label chess positions with this network of Stockfish 15.1 or 18, instead of by self-play
+    /// Label chess positions with this network of Stockfish 15.1, 18 or 19, instead of by self-play
     #[arg(long, value_name = "FILE")]
     teacher: Option<PathBuf>,
     /// Start three games in four from this book's openings: EPD, PGN, PDN or Polyglot. It can be repeated
@@ -79,15 +79,18 @@ pub struct FitOptions {
     /// How many samples to train on [default: four passes over the data]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     samples: Option<u64>,
-    /// The first layer's sums for each side: a multiple of 128
+    /// The length of each side's accumulator: a multiple of 128
     #[arg(long, value_name = "N", default_value_t = 256)]
     width: usize,
-    /// Sets of first-layer weights, by the place of the chess king (1, 4 or 8) or the back row in checkers (1, 2 or 32)
+    /// Input buckets: sets of weights for the pieces, by the chess king's square (1, 4, 8 or 16) or the back row in checkers (1, 2 or 32)
     #[arg(long, value_name = "N", default_value_t = 1)]
     buckets: usize,
-    /// Sets of later layers, by the number of pieces
+    /// Output buckets: sets of later layers, by the number of pieces
     #[arg(long, value_name = "N", default_value_t = 8)]
     heads: usize,
+    /// Chess only: inputs for the pieces' attacks on each other and for pawn pairs, in place of the hints
+    #[arg(long, value_name = "SET", value_parser = ["compact", "full"])]
+    threats: Option<String>,
     /// The samples in each step
     #[arg(long, value_name = "N", default_value_t = 16_384, value_parser = value_parser!(u32).range(64..=1 << 24))]
     batch: u32,
@@ -100,7 +103,7 @@ pub struct FitOptions {
     /// The seed of the first weights
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Start from another fit's checkpoint, or from a network, which may be narrower and have fewer buckets and heads
+    /// Start from another fit's checkpoint, or from a network, which may be narrower and have fewer buckets, heads and threats
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// Carry on from this fit's checkpoint, if it has one
@@ -112,7 +115,7 @@ pub struct FitOptions {
 
 pub fn run(command: Command) -> Result<ExitCode> {
     match command {
-        Command::Data(options) => options.run(),
+        Command::Data(options) => options.threads.pool()?.install(|| options.run()),
         Command::Fit(options) => options.threads.pool()?.install(|| options.run()),
     }?;
     Ok(ExitCode::SUCCESS)
@@ -123,7 +126,7 @@ impl DataOptions {
         match (self.game, &self.teacher, &self.endgame) {
             (Kind::Chess, _, Some(_)) => bail!("--endgame is for checkers"),
             (Kind::Chess, Some(teacher), None) => {
-                self.generate::<Chess>(&Teacher(Arc::new(load_teacher(teacher)?)), Default::default(), 100)
+                self.generate::<Chess>(&Teacher::open(teacher)?, Default::default(), 100)
             }
             (Kind::Chess, None, None) => self.generate::<Chess>(&SelfPlay, Default::default(), 1000),
             (Kind::Checkers, Some(_), _) => bail!("--teacher is for chess"),
@@ -152,29 +155,15 @@ impl DataOptions {
             book.extend(book_positions::<G>(file, |flaw| notify(&flaw.to_string()))?);
         }
         let generator = Generator { network, tables: Arc::new(tables), book, nodes, samples_per_chunk };
-        std::fs::create_dir_all(&self.out).with_context(|| self.out.display().to_string())?;
 
         let bar = progress::bar(self.chunks.into());
-        let (next_seed, end) =
-            (AtomicU64::new(self.seed.into()), u64::from(self.seed) + u64::from(self.chunks));
-        let work = |_: rayon::BroadcastContext| {
-            // Seeds are taken in order, so that an interrupted run leaves no gaps to speak of.
-            for seed in
-                std::iter::repeat_with(|| next_seed.fetch_add(1, Relaxed)).take_while(|&seed| seed < end)
-            {
-                let (path, started) = (Generator::<G>::chunk_path(&self.out, seed), Instant::now());
-                if !path.exists() {
-                    generator.write_chunk(labels, &self.out, seed)?;
-                    progress::note(
-                        &bar,
-                        &format!("{} in {:.1} s", path.display(), started.elapsed().as_secs_f64()),
-                    );
-                }
-                bar.inc(1);
+        let seeds = u64::from(self.seed)..u64::from(self.seed) + u64::from(self.chunks);
+        generator.fill(labels, &self.out, seeds, |path, time| {
+            if let Some(time) = time {
+                progress::note(&bar, &format!("{} in {:.1} s", path.display(), time.as_secs_f64()));
             }
-            Ok(())
-        };
-        self.threads.pool()?.broadcast(work).into_iter().collect()
+            bar.inc(1);
+        })
     }
 }
 
@@ -191,17 +180,16 @@ impl FitOptions {
     }
 
     fn fit<G: Inputs>(&self, data: &mut Dataset) -> Result<()> {
-        let (geometry, buckets) = (G::GEOMETRY, self.bucket_map(G::GEOMETRY)?);
         let plan = Plan {
-            shape: Shape { geometry, width: self.width, buckets, heads: self.heads, hints: geometry.hints },
-            hinter: hints_of::<G>,
+            shape: shape_of(G::GEOMETRY, [self.width, self.buckets, self.heads], self.threats.as_deref())?,
+            lister: list_inputs::<G>,
             samples: self.samples.unwrap_or(4 * data.len() as u64),
             batch: self.batch as usize,
             rate: self.rate,
             result_weight: self.result_weight,
             seed: self.seed,
             start: match &self.from {
-                _ if self.resume && crate::train::fit::checkpoint_path(&self.out).exists() => Start::Resume,
+                _ if self.resume && checkpoint_path(&self.out).exists() => Start::Resume,
                 Some(path) => Start::From(path.clone()),
                 None => Start::Random,
             },
@@ -229,20 +217,5 @@ impl FitOptions {
         bar.finish_and_clear();
         ensure!(!INTERRUPTED.load(Relaxed), "interrupted; the same command with --resume carries on");
         Ok(())
-    }
-
-    /// The bucket for each place of the game's anchor.
-    fn bucket_map(&self, geometry: Geometry) -> Result<[u8; 32]> {
-        // A king's places go by rank and then file, over its own half of the board.
-        let near_ranks: &[u8] = match (geometry.anchor, self.buckets) {
-            (_, 1) => &[],
-            (Anchor::Piece(_), 4) => &[0, 0, 1, 1, 2, 2, 2, 2],
-            (Anchor::Piece(_), 8) => &[0, 1, 2, 3, 4, 4, 5, 5, 6, 6, 6, 6, 6, 6, 6, 6],
-            (Anchor::Piece(_), other) => bail!("--buckets is {other}, not 1, 4 or 8"),
-            (Anchor::HomeRow, 2) => &[0; 16],
-            (Anchor::HomeRow, 32) => return Ok(std::array::from_fn(|place| place as u8)),
-            (Anchor::HomeRow, other) => bail!("--buckets is {other}, not 1, 2 or 32"),
-        };
-        Ok(std::array::from_fn(|place| near_ranks.get(place).copied().unwrap_or(self.buckets as u8 - 1)))
     }
 }

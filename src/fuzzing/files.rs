@@ -5,17 +5,25 @@ use std::sync::Arc;
 
 use diarch_checkers::endgame::Databases;
 use diarch_chess::PolyglotBook;
-use diarch_nnue::{Anchor, Cpu, CpuTask, Geometry, Inputs, Network, NetworkEvaluator, Shape, Simd};
+use diarch_nnue::{BucketRule, Cpu, CpuTask, Geometry, Inputs, Network, NetworkEvaluator, Shape, Simd};
 use diarch_search::{Notation, Rules, Side};
 use tempfile::TempDir;
 
 use crate::record::{Checkers, Chess};
+use crate::train::Dataset;
 use crate::train::fit::Checkpoint;
-use crate::train::{Dataset, load_teacher};
 
 /// The game of the sample checkpoint.
-const TINY: Geometry =
-    Geometry { game: "tiny", squares: 2, kinds: 1, pieces: 2, turn: 1, anchor: Anchor::HomeRow, hints: 0 };
+const TINY: Geometry = Geometry {
+    game: "tiny",
+    squares: 2,
+    kinds: 1,
+    pieces: 2,
+    turn: 1,
+    bucket_rule: BucketRule::BackRow,
+    hints: 0,
+    threat_sets: &[],
+};
 
 fn saved(name: &str, bytes: &[u8]) -> (TempDir, PathBuf) {
     let folder = tempfile::tempdir().expect("there is room for a folder");
@@ -31,7 +39,7 @@ fn sealed(bytes: &[u8]) -> Vec<u8> {
 }
 
 pub fn networks() -> Vec<Vec<u8>> {
-    let shape = Shape { geometry: Checkers::GEOMETRY, width: 128, buckets: [0; 32], heads: 1, hints: 0 };
+    let shape = Shape::plain(Checkers::GEOMETRY, 128);
     vec![
         Network::zeroed(shape).expect("the shape is valid").to_bytes(),
         include_bytes!("../../tests/samples/version-1.checkpoint").to_vec(),
@@ -57,8 +65,8 @@ pub fn network(bytes: &[u8]) {
         Simd::available()[0].run(Evaluation(network));
     }
     _ = Checkpoint::parse(&sealed(bytes), TINY);
+    _ = Chess::read_network(bytes);
     let (_folder, path) = saved("input", bytes);
-    _ = load_teacher(&path);
     if let Ok(mut data) = Dataset::open(&[path]) {
         data.draw(0, 1, &mut data.held_out());
     }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::checksum;
 use super::sample::Sample;
-use crate::whole_file::write_atomically;
+use crate::files;
 
 pub const EXTENSION: &str = "samples";
 const MAGIC: [u8; 8] = *b"diarchTD";
@@ -34,16 +34,16 @@ pub fn write_chunk(path: &Path, geometry: Geometry, held_out: usize, samples: &[
     let body = cast_slice(samples);
     let (game, held_out) = (geometry.tag(), held_out as u32);
     let header = Header { magic: MAGIC, version: VERSION, game, held_out, checksum: checksum(&[body]) };
-    write_atomically(path, &[bytes_of(&header), body])
+    files::replace(path, &[bytes_of(&header), body])
 }
 
-struct Chunk {
+pub struct Chunk {
     header: Header,
     bytes: Vec<u8>,
 }
 
 impl Chunk {
-    fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path) -> Result<Self> {
         let bytes = std::fs::read(path)?;
         ensure!(
             bytes.len() >= size_of::<Header>() && bytes.starts_with(&MAGIC),
@@ -63,13 +63,14 @@ impl Chunk {
     }
 
     /// The held-out samples, and the rest.
-    fn samples(&self) -> (&[Sample], &[Sample]) {
+    pub fn samples(&self) -> (&[Sample], &[Sample]) {
         cast_slice(&self.bytes[size_of::<Header>()..]).split_at(self.header.held_out as usize)
     }
 }
 
 /// All of it is held in memory: batches are drawn from everywhere at once, which no disk keeps up with.
 pub struct Dataset {
+    pub files: Vec<PathBuf>,
     chunks: Vec<Chunk>,
     /// Every run, as its chunk and its place there, in the order of one pass.
     runs: Vec<(u32, u32)>,
@@ -89,7 +90,7 @@ impl Dataset {
             runs.extend((0..(chunk.samples().1.len() / RUN) as u32).map(|place| (number, place)));
         }
         ensure!(!runs.is_empty(), "there are too few samples to train on; `diarch train data` makes them");
-        Ok(Self { chunks, runs, shuffled_for_pass: None })
+        Ok(Self { files, chunks, runs, shuffled_for_pass: None })
     }
 
     pub fn is_for(&self, geometry: Geometry) -> bool {

@@ -4,9 +4,10 @@
 //! search evaluates. That covers what a search meets, odd positions included, and many games matter
 //! more than many positions.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use diarch_chess::{Move, Position};
 use diarch_nnue::{Cpu, Inputs, Network, NetworkEvaluator, Simd};
 use diarch_search::{Engine, Evaluator, Limits, MAX_PLY, Playthrough, Rules, Signals};
@@ -28,17 +29,25 @@ const MAX_SEARCHES: usize = 150;
 const BLUNDER: (i32, i32) = (250, -300);
 const MAX_TAKEBACKS: usize = 8;
 
-pub struct Teacher(pub Arc<Network>);
+pub struct Teacher(Arc<Network>);
+
+impl Teacher {
+    pub fn open(path: &Path) -> Result<Self> {
+        let context =
+            || format!("{} is not a network of Stockfish 15.1, 18 or 19, nor one of ours", path.display());
+        Engine::<Position>::load_network(path).map(Self).with_context(context)
+    }
+}
 
 /// An evaluator that keeps some of the positions that it is asked about.
-struct Eavesdropper {
+struct SamplingEvaluator {
     student: NetworkEvaluator<Position>,
     random: Rng,
     one_in: u64,
     kept: Vec<Position>,
 }
 
-impl Evaluator<Position> for Eavesdropper {
+impl Evaluator<Position> for SamplingEvaluator {
     #[inline(always)]
     fn evaluate<C: Cpu>(&mut self, cpu: C, line: &[Position]) -> i32 {
         if line.len() > 1 && self.random.u64(..self.one_in) == 0 {
@@ -56,9 +65,9 @@ impl Labels<Position> for Teacher {
         if let Some(network) = &generator.network {
             let evaluator = NetworkEvaluator::new(network.clone(), MAX_PLY + 1)?;
             let one_in = generator.nodes.div_ceil(KEPT_PER_MOVE);
-            let eavesdropper =
-                Eavesdropper { student: evaluator, random: Rng::with_seed(0), one_in, kept: Vec::new() };
-            student = Some(Engine::on_this_thread(eavesdropper, 1)?);
+            let sampling =
+                SamplingEvaluator { student: evaluator, random: Rng::with_seed(0), one_in, kept: Vec::new() };
+            student = Some(Engine::on_this_thread(sampling, 1)?);
         }
         Ok(move |random: &mut Rng, samples: &mut Vec<Sample>| {
             let start = generator.opening(random);
@@ -87,7 +96,7 @@ struct Turn {
 /// So short a search blunders all the time. Taking blunders back keeps games level for as long as
 /// good players' are. Gives the last level position.
 fn student_game(
-    engine: &mut Engine<Position, Eavesdropper>,
+    engine: &mut Engine<Position, SamplingEvaluator>,
     start: Position,
     nodes: u64,
     random: &mut Rng,

@@ -1,16 +1,22 @@
 //! Data generation, a chunk at a time. A chunk follows from its seed and settings alone.
 
-use std::path::{Path, PathBuf};
+use std::iter::repeat_with;
+use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use diarch_nnue::Network;
 use diarch_search::Playthrough;
 use fastrand::Rng;
 
 use super::curriculum::Curriculum;
-use super::dataset::{EXTENSION, write_chunk};
+use super::dataset::{Chunk, EXTENSION, write_chunk};
 use super::sample::Sample;
+use crate::files;
 
 /// One sample in this many is held out, by whole games.
 const HELD_OUT_SHARE: usize = 200;
@@ -33,10 +39,6 @@ pub struct Generator<G: Curriculum> {
 }
 
 impl<G: Curriculum> Generator<G> {
-    pub fn chunk_path(folder: &Path, seed: u64) -> PathBuf {
-        folder.join(format!("{}-{seed:06}.{EXTENSION}", G::NAME))
-    }
-
     pub fn opening(&self, random: &mut Rng) -> G {
         let from_book = random.choice(&self.book).filter(|_| random.u32(..4) != 0);
         let opened = match from_book {
@@ -46,12 +48,49 @@ impl<G: Curriculum> Generator<G> {
         opened.at_times_thinned(random)
     }
 
-    pub fn write_chunk(&self, labels: &impl Labels<G>, folder: &Path, seed: u64) -> Result<()> {
+    /// Makes the chunk of each seed that `folder` lacks, on all of rayon's threads. `done` hears of every
+    /// chunk, with the time that it took if it is new.
+    pub fn fill(
+        &self,
+        labels: &impl Labels<G>,
+        folder: &Path,
+        seeds: Range<u64>,
+        done: impl Fn(&Path, Option<Duration>) + Sync,
+    ) -> Result<()> {
+        std::fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
+        // Seeds are taken in order, so that an interrupted run leaves no gaps to speak of.
+        let next_seed = AtomicU64::new(seeds.start);
+        let work = |_: rayon::BroadcastContext| {
+            for seed in repeat_with(|| next_seed.fetch_add(1, Relaxed)).take_while(|&seed| seed < seeds.end) {
+                let (path, started) =
+                    (folder.join(format!("{}-{seed:06}.{EXTENSION}", G::NAME)), Instant::now());
+                let is_new = self.provide_chunk(labels, &path, seed)?;
+                done(&path, is_new.then(|| started.elapsed()));
+            }
+            Ok(())
+        };
+        rayon::broadcast(work).into_iter().collect()
+    }
+
+    /// Whether the chunk had to be made. The held-out games come first and unshuffled, so playing
+    /// only those tells whether a chunk that is there was made with the same options.
+    fn provide_chunk(&self, labels: &impl Labels<G>, path: &Path, seed: u64) -> Result<bool> {
         let mut random = Rng::with_seed(seed);
         let mut play = labels.player(self)?;
         let mut samples = Vec::new();
         while samples.len() <= self.samples_per_chunk / HELD_OUT_SHARE {
             play(&mut random, &mut samples);
+        }
+        match path.exists().then(|| Chunk::open(path)) {
+            Some(Ok(chunk)) => {
+                let (held_out, rest) = chunk.samples();
+                if held_out != samples || rest.len() != self.samples_per_chunk {
+                    log::warn!("{} is kept, but other options or another release made it", path.display());
+                }
+                return Ok(false);
+            }
+            Some(Err(error)) => _ = files::set_aside(path, &format!("the chunk cannot be read ({error})"))?,
+            None => {}
         }
         let held_out = samples.len();
         while samples.len() < held_out + self.samples_per_chunk {
@@ -59,7 +98,7 @@ impl<G: Curriculum> Generator<G> {
         }
         samples.truncate(held_out + self.samples_per_chunk);
         random.shuffle(&mut samples[held_out..]);
-        write_chunk(&Self::chunk_path(folder, seed), G::GEOMETRY, held_out, &samples)
+        write_chunk(path, G::GEOMETRY, held_out, &samples).map(|()| true)
     }
 }
 

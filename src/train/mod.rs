@@ -7,7 +7,6 @@ pub mod fit;
 mod generate;
 mod sample;
 mod self_play;
-mod teacher;
 mod walks;
 
 pub use curriculum::Curriculum;
@@ -15,7 +14,6 @@ pub use dataset::Dataset;
 pub use distil::Teacher;
 pub use generate::{Generator, Labels};
 pub use self_play::SelfPlay;
-pub use teacher::{is_teacher, load_teacher};
 
 fn checksum(parts: &[&[u8]]) -> u32 {
     let mut hasher = crc32fast::Hasher::new();

@@ -74,9 +74,9 @@ impl Sample {
         squares(u64::from_le_bytes(self.occupied)).nth(place as usize).unwrap_or(0)
     }
 
-    /// The side's [`diarch_nnue::Anchor::HomeRow`], on a board that `turn` turns round.
+    /// The side's [`diarch_nnue::BucketRule::BackRow`], on a board that `turn` turns round.
     #[inline(always)]
-    pub fn home_row(&self, side: u8, turn: u8) -> u8 {
+    pub fn back_row(&self, side: u8, turn: u8) -> u8 {
         const LATER_KINDS: u128 = u128::MAX / 15 * 14;
         let (pieces, occupied) = (u128::from_le_bytes(self.pieces), u64::from_le_bytes(self.occupied));
         let mut row = u8::from(pieces & LATER_KINDS != 0) << 4;

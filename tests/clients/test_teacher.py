@@ -18,7 +18,7 @@ def stockfish(script, program=STOCKFISH):
 
 
 def samples(path):
-    """Reads the data format as docs/training.md gives it."""
+    """Reads the data format as docs/formats.md gives it."""
     for occupied, pieces, score, _, mover in struct.iter_unpack("<Q16shbB", path.read_bytes()[HEADER_BYTES:]):
         board = chess.Board(None)
         board.turn = mover == 0
@@ -28,17 +28,17 @@ def samples(path):
         yield board, score if board.turn else -score
 
 
-def labels_and_evaluations(folder, program):
-    """Some boards, their labels by the program's network, and its own evaluations in pawns."""
+def labels_and_evaluations(folder, program, pattern=r"NNUE evaluation +([-+]\S+)", more_files="smaller.nnue"):
+    """Some boards, their labels by the program's network, and its own evaluations."""
     teacher = folder / "teacher.nnue"
-    stockfish(f"export_net {teacher} {folder / 'smaller.nnue'}\n", program)
+    stockfish(f"export_net {teacher} {more_files and folder / more_files}\n", program)
     options = ["--teacher", teacher, "--out", folder, "--chunks", "1", "--chunk-size", "1000"]
     subprocess.run([DIARCH, "train", "data", *options], check=True)
 
     boards, labels = zip(*samples(folder / "chess-000000.samples"), strict=True)
     output = stockfish("".join(f"position fen {board.fen()}\neval\n" for board in boards), program)
     assert len(labels) > 1000
-    return boards, labels, [float(pawns) for pawns in re.findall(r"NNUE evaluation +([-+]\S+)", output)]
+    return boards, labels, [float(score) for score in re.findall(pattern, output)]
 
 
 def test_labels_equal_stockfishs_evaluations(tmp_path):
@@ -60,6 +60,15 @@ def test_labels_are_seven_eighths_of_stockfish_18s_evaluations(tmp_path):
     boards, labels, expected = labels_and_evaluations(tmp_path, os.environ["STOCKFISH_18"])
     pawns = [label * 8 / 7 / units_per_pawn_in_18(board) for board, label in zip(boards, labels, strict=True)]
     assert pawns == pytest.approx(expected, abs=0.012)
+
+
+def test_labels_are_73_hundredths_of_stockfish_19s_evaluations(tmp_path):
+    if "STOCKFISH_19" not in os.environ:
+        pytest.skip("STOCKFISH_19 does not name that program")
+    exact = r"NNUE evaluation +([-+]\d+) \(side to move"
+    boards, labels, expected = labels_and_evaluations(tmp_path, os.environ["STOCKFISH_19"], exact, "")
+    for_the_mover = [label if board.turn else -label for board, label in zip(boards, labels, strict=True)]
+    assert for_the_mover == [int(score * 73 / 100) for score in expected]
 
 
 def test_the_engine_searches_with_the_teachers_network(tmp_path):

@@ -56,10 +56,10 @@ fn both_games_learn_from_material_and_then_from_self_play() {
 fn a_chunk_follows_from_its_seed_and_is_made_only_once() {
     let folder = tempfile::tempdir().unwrap();
     let make = |options| {
-        stdout_of(&mut train(
-            folder.path(),
-            &format!("data --game checkers --chunk-size 200 --nodes 20 {options}"),
-        ))
+        let arguments = format!("data --game checkers --chunk-size 200 --nodes 20 {options}");
+        let output = train(folder.path(), &arguments).output().unwrap();
+        assert!(output.status.success());
+        text(&output.stderr)
     };
     let chunk = |name| folder.path().join(name).join("checkers-000002.samples");
     make("--out all --chunks 3");
@@ -69,11 +69,35 @@ fn a_chunk_follows_from_its_seed_and_is_made_only_once() {
     let mut damaged = std::fs::read(chunk("all")).unwrap();
     damaged[100] ^= 1;
     std::fs::write(chunk("all"), &damaged).unwrap();
-    make("--out all --chunks 3");
     assert!(
         refusal_of(&mut train(folder.path(), "fit all --out x"))
             .contains("checkers-000002.samples: it is damaged")
     );
+    let warnings = make("--out all --chunks 3");
+    assert!(warnings.contains("damaged") && !warnings.contains("other options"), "{warnings}");
+    assert_eq!(std::fs::read(chunk("all")).unwrap(), std::fs::read(chunk("last")).unwrap());
+    assert_eq!(std::fs::read(chunk("all").with_added_extension("old")).unwrap(), damaged);
+
+    let warnings = make("--out all --chunks 1 --seed 2 --random");
+    assert!(warnings.contains("000002.samples is kept, but other options"), "{warnings}");
+    assert_eq!(std::fs::read(chunk("all")).unwrap(), std::fs::read(chunk("last")).unwrap());
+}
+
+#[test]
+fn a_fit_overwrites_neither_its_data_nor_an_earlier_fit() {
+    let folder = tempfile::tempdir().unwrap();
+    let data = include_bytes!("../samples/version-1.samples");
+    std::fs::write(folder.path().join("data"), data).unwrap();
+    let fit =
+        |options| train(folder.path(), &format!("fit data --width 128 --batch 64 --samples 64 {options}"));
+    let read = |name| std::fs::read(folder.path().join(name)).unwrap();
+    assert!(refusal_of(&mut fit("--out ./data")).contains("data"));
+    assert_eq!(read("data"), data);
+
+    held_out_loss(&mut fit("--out first"));
+    let earlier = read("first.checkpoint");
+    assert!(text(&fit("--out first --seed 1").output().unwrap().stderr).contains("--resume"));
+    assert!(read("first.checkpoint.old") == earlier && read("first.checkpoint") != earlier);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Checkers as the search and the network see it.
 
-use diarch_nnue::{Anchor, Geometry, Inputs, Planes};
+use diarch_nnue::{BucketRule, Geometry, Inputs, Planes};
 use diarch_search::{Game, MoveKeys, Rules, TablebaseResult, Tuning, Verdict, Wdl};
 
 use crate::board::{BLACK, Square, WHITE};
@@ -26,8 +26,9 @@ impl Inputs for Position {
         kinds: 2,
         pieces: 24,
         turn: 31,
-        anchor: Anchor::HomeRow,
+        bucket_rule: BucketRule::BackRow,
         hints: hints::COUNT,
+        threat_sets: &[],
     };
 
     #[inline(always)]
@@ -57,7 +58,7 @@ impl Inputs for Position {
     }
 
     #[inline(always)]
-    fn anchor(&self, side: usize) -> u8 {
+    fn bucket_key(&self, side: usize) -> u8 {
         const TURNED: [u8; 16] = [0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15];
         let home_rows = [self.pieces(BLACK) as u8 & 15, TURNED[(self.pieces(WHITE) >> 28) as usize]];
         home_rows[side] | u8::from(self.kings != 0) << 4

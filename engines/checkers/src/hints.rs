@@ -191,7 +191,7 @@ mod tests {
         for position in positions() {
             let (turned, mover) = (position.rotated(), position.mover());
             assert_eq!(hints(&position.planes(), mover), hints(&turned.planes(), mover ^ 1));
-            assert_eq!(position.anchor(mover), turned.anchor(mover ^ 1));
+            assert_eq!(position.bucket_key(mover), turned.bucket_key(mover ^ 1));
             let noise = std::array::from_fn(|_| random.u64(..) & random.u64(..) >> random.u32(..64));
             assert!(hints(&noise, mover).iter().all(|&hint| hint < COUNT));
         }

@@ -1,84 +1,19 @@
-//! Chess as the search and the network see it.
+//! Chess as the search sees it.
 
-use diarch_nnue::{Anchor, Geometry, Inputs, Planes};
 use diarch_search::{Game, MoveKeys, Side, TablebaseResult, Tuning, Verdict};
 
-use crate::bitboard::{Bitboard, Square};
+use crate::bitboard::Bitboard;
 use crate::movegen::Each;
 use crate::moves::{Move, flag};
 use crate::piece::Kind;
 use crate::position::Position;
 use crate::syzygy::Tablebases;
-use crate::{attacks, hints, outlook, zobrist};
+use crate::{attacks, outlook, zobrist};
 
 /// In ordering, what a safe check is worth, on the scale of history scores.
 const CHECK_PRIOR: i32 = 9000;
 /// And by kind, what it is worth to leave the attack of a cheaper piece, or costs to enter one.
 const DANGER_PRIORS: [i32; 6] = [0, 8000, 8000, 13_000, 20_000, 0];
-
-impl Inputs for Position {
-    const GEOMETRY: Geometry = Geometry {
-        game: "chess",
-        squares: 64,
-        kinds: 6,
-        pieces: 32,
-        turn: 56,
-        anchor: Anchor::Piece(Kind::King as u8),
-        hints: hints::COUNT,
-    };
-
-    #[inline(always)]
-    fn fingerprint(&self) -> u64 {
-        self.key
-    }
-
-    #[inline(always)]
-    fn mover(&self) -> usize {
-        self.mover.index()
-    }
-
-    #[inline(always)]
-    fn occupied(&self) -> u64 {
-        Position::occupied(self).0
-    }
-
-    #[inline(always)]
-    fn piece_on(&self, square: u8) -> u8 {
-        self.piece_at(Square::from_index(square.into())) as u8
-    }
-
-    #[inline(always)]
-    fn differences(&self, other: &Self) -> u64 {
-        let differing = |sum, (ours, theirs): (&Bitboard, &Bitboard)| sum | ours.0 ^ theirs.0;
-        let kinds = self.by_kind.iter().zip(&other.by_kind).fold(0, differing);
-        self.by_side.iter().zip(&other.by_side).fold(kinds, differing)
-    }
-
-    #[inline(always)]
-    fn anchor(&self, side: usize) -> u8 {
-        self.king(Side::BOTH[side]).index() as u8
-    }
-
-    #[inline(always)]
-    fn reach(piece: u8, square: u8, occupied: u64) -> u64 {
-        let (side, kind) = (Side::BOTH[usize::from(piece % 2)], Kind::ALL[usize::from(piece / 2)]);
-        crate::attacks::of(side, kind, Square::from_index(square.into()), Bitboard(occupied)).0
-    }
-
-    #[inline(always)]
-    fn planes(&self) -> Planes {
-        let mut planes = [0; 16];
-        for (piece, plane) in planes[..12].iter_mut().enumerate() {
-            *plane = (self.by_kind[piece / 2] & self.by_side[piece % 2]).0;
-        }
-        planes
-    }
-
-    #[inline(always)]
-    fn hints(planes: &Planes, mover: usize, visit: impl FnMut(usize)) {
-        hints::visit_all(planes, Side::BOTH[mover & 1], visit);
-    }
-}
 
 impl Game for Position {
     type Tables = Tablebases;

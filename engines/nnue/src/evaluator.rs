@@ -1,25 +1,27 @@
-//! Evaluation along a line of positions, reusing the sums of the positions before.
+//! Evaluation along a line of positions, updating each accumulator from the one before.
 
 use std::sync::Arc;
 
-use crate::accumulator::{FeatureList, Tile, accumulate, accumulate_in_place};
+use crate::accumulator::{Changes, Tile};
 use crate::cpu::Cpu;
-use crate::inputs::{Inputs, View, changed_features};
+use crate::inputs::{Inputs, Perspective};
 use crate::layers::Scratch;
 use crate::memory::{OutOfMemory, Pages};
 use crate::network::Network;
+use crate::outlined;
 
-/// One thread's first-layer sums. They are brought up to date only when a score is asked for, and
-/// each remembers its position, so the search need not announce its moves.
+/// One thread's accumulators. They are updated lazily, when a score is asked for, and each remembers
+/// its position, so the search need not announce its moves.
 pub struct NetworkEvaluator<P> {
     network: Arc<Network>,
-    /// Each ply's sums for both sides.
-    sums: Pages<Tile>,
-    /// The positions that those sums belong to.
+    /// By ply and side.
+    accumulators: Pages<Tile>,
+    /// The positions that those belong to.
     fingerprints: Vec<[u64; 2]>,
-    /// The last sums made under each view, which make a change of view cheap.
-    view_sums: Pages<Tile>,
-    view_positions: Vec<Option<P>>,
+    /// The last accumulator of each perspective, which makes a change of bucket cheap (a Finny table).
+    refresh_cache: Pages<Tile>,
+    cached_positions: Vec<Option<P>>,
+    changes: Box<Changes>,
     scratch: Scratch,
 }
 
@@ -27,17 +29,18 @@ impl<P: Inputs> NetworkEvaluator<P> {
     /// An evaluator for lines of up to `plies` positions.
     pub fn new(network: Arc<Network>, plies: usize) -> Result<Self, OutOfMemory> {
         assert_eq!(network.shape.geometry, P::GEOMETRY);
-        let views = 4 * network.shape.bucket_count();
-        let mut view_sums = Pages::zeroed(views * network.tiles())?;
-        for sums in view_sums.chunks_mut(network.tiles()) {
-            sums.copy_from_slice(network.biases());
+        let perspectives = 4 * network.shape.bucket_count();
+        let mut refresh_cache = Pages::zeroed(perspectives * network.tiles())?;
+        for accumulator in refresh_cache.chunks_mut(network.tiles()) {
+            accumulator.copy_from_slice(network.biases());
         }
         Ok(Self {
-            sums: Pages::zeroed(2 * plies * network.tiles())?,
+            accumulators: Pages::zeroed(2 * plies * network.tiles())?,
             fingerprints: vec![[u64::MAX; 2]; plies],
-            view_sums,
-            view_positions: vec![None; views],
-            scratch: Scratch::new(&network),
+            refresh_cache,
+            cached_positions: vec![None; perspectives],
+            changes: Box::default(),
+            scratch: Scratch::default(),
             network,
         })
     }
@@ -50,57 +53,71 @@ impl<P: Inputs> NetworkEvaluator<P> {
     /// position follows from the one before.
     #[inline(always)]
     pub fn evaluate<C: Cpu>(&mut self, cpu: C, line: &[P]) -> i32 {
-        let ply = line.len() - 1;
+        self.update(cpu, line);
+        let (ply, tiles) = (line.len() - 1, self.network.tiles());
         let position = &line[ply];
-        let sides = [position.mover(), position.mover() ^ 1];
-        let views = [self.view(position, sides[0]), self.view(position, sides[1])];
-        for (side, view) in sides.into_iter().zip(views) {
-            self.update(cpu, line, side, view);
+        let of_side = |side: usize| &self.accumulators[(2 * ply + side) * tiles..][..tiles];
+        let accumulators = [of_side(position.mover()), of_side(position.mover() ^ 1)];
+        self.network.score(cpu, position, accumulators, &mut self.scratch)
+    }
+
+    #[inline(always)]
+    fn perspective(&self, position: &P, side: usize) -> Perspective {
+        P::GEOMETRY.perspective(side, position.bucket_key(side), &self.network.shape.buckets)
+    }
+
+    /// Works forward from the nearest plies with usable accumulators.
+    #[inline(always)]
+    fn update<C: Cpu>(&mut self, cpu: C, line: &[P]) {
+        let (last, tiles) = (line.len() - 1, self.network.tiles());
+        let perspectives = [self.perspective(&line[last], 0), self.perspective(&line[last], 1)];
+        let usable = [
+            self.nearest_usable(cpu, line, perspectives[0]),
+            self.nearest_usable(cpu, line, perspectives[1]),
+        ];
+        for ply in usable[0].min(usable[1]) + 1..last + 1 {
+            self.changes.list(cpu, &self.network, Some(&line[ply - 1]), &line[ply], perspectives);
+            for (side, usable) in usable.into_iter().enumerate() {
+                if ply > usable {
+                    let from_parent = &mut self.accumulators[(2 * (ply - 1) + side) * tiles..];
+                    let (parent, child) = from_parent.split_at_mut(2 * tiles);
+                    self.changes.apply::<P, C>(
+                        cpu,
+                        &self.network,
+                        side,
+                        &parent[..tiles],
+                        &mut child[..tiles],
+                    );
+                    self.fingerprints[ply][side] = line[ply].fingerprint();
+                }
+            }
         }
-        let tiles = self.network.tiles();
-        let of_side = |side: usize| &self.sums[(2 * ply + side) * tiles..][..tiles];
-        self.network.score(cpu, position, views, [of_side(sides[0]), of_side(sides[1])], &mut self.scratch)
     }
 
+    /// The last ply whose accumulator for this perspective is up to date, if need be by a refresh.
     #[inline(always)]
-    fn view(&self, position: &P, side: usize) -> View {
-        P::GEOMETRY.view(side, position.anchor(side), &self.network.shape.buckets)
-    }
-
-    /// Goes back to the nearest ply with usable sums, and works forward from there.
-    #[inline(always)]
-    fn update<C: Cpu>(&mut self, cpu: C, line: &[P], side: usize, view: View) {
-        let last = line.len() - 1;
-        let mut ply = last;
+    fn nearest_usable<C: Cpu>(&mut self, cpu: C, line: &[P], perspective: Perspective) -> usize {
+        let (side, mut ply) = (perspective.side(), line.len() - 1);
         while self.fingerprints[ply][side] != line[ply].fingerprint() {
-            if ply == 0 || self.view(&line[ply - 1], side) != view {
-                self.refresh(cpu, &line[ply], ply, side, view);
+            if ply == 0 || self.perspective(&line[ply - 1], side) != perspective {
+                outlined!(cpu, self.refresh(cpu, &line[ply], ply, perspective));
                 break;
             }
             ply -= 1;
         }
-        let tiles = self.network.tiles();
-        for ply in ply + 1..last + 1 {
-            let mut changes = [FeatureList::new(), FeatureList::new()];
-            let feature = |piece, square| P::GEOMETRY.feature(view, piece, square);
-            changed_features(Some(&line[ply - 1]), &line[ply], feature, &mut changes);
-            let (parent, child) = self.sums[(2 * (ply - 1) + side) * tiles..].split_at_mut(2 * tiles);
-            accumulate(cpu, &parent[..tiles], &mut child[..tiles], &self.network.rows, &changes);
-            self.fingerprints[ply][side] = line[ply].fingerprint();
-        }
+        ply
     }
 
     #[inline(always)]
-    fn refresh<C: Cpu>(&mut self, cpu: C, position: &P, ply: usize, side: usize, view: View) {
-        let tiles = self.network.tiles();
-        let cached = &mut self.view_sums[view.index() * tiles..][..tiles];
-        let cached_position = &mut self.view_positions[view.index()];
-        let mut changes = [FeatureList::new(), FeatureList::new()];
-        let feature = |piece, square| P::GEOMETRY.feature(view, piece, square);
-        changed_features(cached_position.as_ref(), position, feature, &mut changes);
-        accumulate_in_place(cpu, cached, &self.network.rows, &changes);
+    fn refresh<C: Cpu>(&mut self, cpu: C, position: &P, ply: usize, perspective: Perspective) {
+        let (side, tiles) = (perspective.side(), self.network.tiles());
+        let cached = &mut self.refresh_cache[perspective.index() * tiles..][..tiles];
+        let cached_position = &mut self.cached_positions[perspective.index()];
+        let accumulator = &mut self.accumulators[(2 * ply + side) * tiles..][..tiles];
+        self.changes.list(cpu, &self.network, cached_position.as_ref(), position, [perspective]);
+        self.changes.apply::<P, C>(cpu, &self.network, 0, cached, accumulator);
+        cached.copy_from_slice(accumulator);
         *cached_position = Some(*position);
-        self.sums[(2 * ply + side) * tiles..][..tiles].copy_from_slice(cached);
         self.fingerprints[ply][side] = position.fingerprint();
     }
 }

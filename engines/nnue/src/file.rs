@@ -8,9 +8,10 @@ use crate::accumulator::TILE;
 use crate::inputs::Geometry;
 use crate::memory::OutOfMemory;
 use crate::network::{MAX_WIDTH, Network, Shape};
+use crate::threats::ThreatSet;
 
 const MAGIC: [u8; 8] = *b"diarchNN";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 const _: () = assert!(cfg!(target_endian = "little"), "files are little-endian and are read as they are");
 
@@ -21,13 +22,20 @@ struct Header {
     version: u32,
     game: [u8; 12],
     width: u32,
-    heads: u32,
+    stacks: u32,
     buckets: [u8; 32],
-    /// Version 1 has neither this nor the hints' rows.
+    /// From version 2.
     hints: u32,
+    /// From version 3.
+    threat_set: u32,
 }
 
-const HEADER_OF_VERSION_1: usize = size_of::<Header>() - size_of::<u32>();
+impl Header {
+    /// Each version has added a field.
+    const fn length(version: u32) -> usize {
+        size_of::<Self>() - (VERSION - version) as usize * size_of::<u32>()
+    }
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum NetworkError {
@@ -43,6 +51,10 @@ pub enum NetworkError {
     Buckets(usize),
     #[error("it has {0} hints, which its game has not")]
     Hints(usize),
+    #[error("it has threat inputs of set {0}, which this release does not know")]
+    Threats(u32),
+    #[error("{0}")]
+    Foreign(&'static str),
     #[error("it is cut short")]
     Truncated,
     #[error("it is damaged: the checksum does not match")]
@@ -64,34 +76,48 @@ impl Geometry {
     pub fn tag(&self) -> [u8; 12] {
         std::array::from_fn(|index| self.game.as_bytes().get(index).copied().unwrap_or(0))
     }
+
+    /// The set that a file's header means.
+    pub fn threat_set(&self, id: u32) -> Result<Option<&'static ThreatSet>, NetworkError> {
+        let found = self.threat_sets.iter().find(|set| set.id == id);
+        if found.is_none() && id != 0 { Err(NetworkError::Threats(id)) } else { Ok(found) }
+    }
 }
 
-impl Network {
-    pub fn read(mut source: impl Read, geometry: Geometry) -> Result<Self, NetworkError> {
-        let mut header = Header::zeroed();
-        let read = source
-            .read_exact(&mut bytes_of_mut(&mut header)[..HEADER_OF_VERSION_1])
-            .map_err(NetworkError::from);
+impl Header {
+    fn read(source: &mut impl Read) -> Result<Self, NetworkError> {
+        let mut header = Self::zeroed();
+        let read =
+            source.read_exact(&mut bytes_of_mut(&mut header)[..Self::length(1)]).map_err(NetworkError::from);
         if header.magic != MAGIC && !matches!(read, Err(NetworkError::Io(_))) {
             return Err(NetworkError::NotANetwork);
         }
         read?;
-        match header.version {
-            1 => {}
-            VERSION => source.read_exact(bytes_of_mut(&mut header.hints))?,
-            other => return Err(NetworkError::Version(other)),
-        }
-        if header.game != geometry.tag() {
-            let found =
-                header.game.iter().filter(|byte| byte.is_ascii_graphic()).map(|&byte| char::from(byte));
+        let version @ 1..=VERSION = header.version else { return Err(NetworkError::Version(header.version)) };
+        source.read_exact(&mut bytes_of_mut(&mut header)[Self::length(1)..Self::length(version)])?;
+        Ok(header)
+    }
+
+    fn shape(&self, geometry: Geometry) -> Result<Shape, NetworkError> {
+        if self.game != geometry.tag() {
+            let found = self.game.iter().filter(|byte| byte.is_ascii_graphic()).map(|&byte| char::from(byte));
             return Err(NetworkError::Game { found: found.collect(), wanted: geometry.game });
         }
-        let [width, heads, hints] = [header.width, header.heads, header.hints].map(|count| count as usize);
-        let mut network = Self::zeroed(Shape { geometry, width, buckets: header.buckets, heads, hints })?;
+        let [width, stacks, hints] = [self.width, self.stacks, self.hints].map(|count| count as usize);
+        let threats = geometry.threat_set(self.threat_set)?;
+        Ok(Shape { geometry, width, buckets: self.buckets, stacks, hints, threats })
+    }
+}
+
+impl Network {
+    pub fn read(mut source: impl Read, geometry: Geometry) -> Result<Self, NetworkError> {
+        let header = Header::read(&mut source)?;
+        let mut network = Self::zeroed(header.shape(geometry)?)?;
         source.read_exact(cast_slice_mut(&mut network.rows))?;
-        source.read_exact(cast_slice_mut(&mut network.narrow_weights))?;
-        source.read_exact(cast_slice_mut(&mut network.heads))?;
+        source.read_exact(cast_slice_mut(&mut network.l1_weights))?;
+        source.read_exact(cast_slice_mut(&mut network.stacks))?;
         source.read_exact(cast_slice_mut(&mut network.hint_rows))?;
+        source.read_exact(cast_slice_mut(&mut network.threat_rows))?;
         let mut trailer = Vec::new();
         source.take(5).read_to_end(&mut trailer)?;
         match trailer.len() {
@@ -102,27 +128,28 @@ impl Network {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Shape { geometry, width, buckets, heads, hints } = self.shape;
-        let [width, heads, hints] = [width, heads, hints].map(|count| count as u32);
+        let Shape { geometry, width, buckets, stacks, hints, threats } = self.shape;
+        let [width, stacks, hints] = [width, stacks, hints].map(|count| count as u32);
+        let (game, threat_set) = (geometry.tag(), threats.map_or(0, |set| set.id));
         let header =
-            Header { magic: MAGIC, version: VERSION, game: geometry.tag(), width, heads, buckets, hints };
+            Header { magic: MAGIC, version: VERSION, game, width, stacks, buckets, hints, threat_set };
         let sections = self.sections(&header);
         [&sections.concat(), &checksum(sections)[..]].concat()
     }
 
-    fn sections<'a>(&'a self, header: &'a Header) -> [&'a [u8]; 5] {
-        let length = if header.version == 1 { HEADER_OF_VERSION_1 } else { size_of::<Header>() };
+    fn sections<'a>(&'a self, header: &'a Header) -> [&'a [u8]; 6] {
         [
-            &bytes_of(header)[..length],
+            &bytes_of(header)[..Header::length(header.version)],
             cast_slice(&self.rows),
-            cast_slice(&self.narrow_weights),
-            cast_slice(&self.heads),
+            cast_slice(&self.l1_weights),
+            cast_slice(&self.stacks),
             cast_slice(&self.hint_rows),
+            cast_slice(&self.threat_rows),
         ]
     }
 }
 
-fn checksum(sections: [&[u8]; 5]) -> [u8; 4] {
+fn checksum(sections: [&[u8]; 6]) -> [u8; 4] {
     let mut hasher = crc32fast::Hasher::new();
     for section in sections {
         hasher.update(section);

@@ -1,6 +1,12 @@
 //! How a board becomes the network's inputs: one feature for each piece on its square.
 
-use crate::accumulator::FeatureList;
+use std::io::BufRead;
+
+use bytemuck::must_cast;
+
+use crate::file::NetworkError;
+use crate::network::Network;
+use crate::threats::{Threat, ThreatSet};
 
 /// What the network needs to know about a game's board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,20 +21,23 @@ pub struct Geometry {
     pub pieces: usize,
     /// XORed into a square, this turns the board to face the second player.
     pub turn: u8,
-    pub anchor: Anchor,
+    pub bucket_rule: BucketRule,
     /// How many different hints there are; see [`Inputs::hints`].
     pub hints: usize,
+    /// Those that a network of ours may have.
+    pub threat_sets: &'static [ThreatSet],
 }
 
-/// What picks a side's bucket of weights. It seldom changes with a move, and has up to 32 places.
+/// What picks a side's input bucket, or set of weights for the pieces. It seldom changes with a move,
+/// and has up to 32 values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Anchor {
-    /// The square of the side's one piece of this kind. It needs a board eight wide, which is
-    /// mirrored to keep that piece on the left half.
-    Piece(u8),
+pub enum BucketRule {
+    /// King buckets: the square of the side's one piece of this kind. It needs a board eight wide,
+    /// which is mirrored to keep that piece on the left half.
+    King(u8),
     /// A bit for each of the side's four nearest squares that it holds, and then one for whether any
     /// piece on the board is beyond the first kind.
-    HomeRow,
+    BackRow,
 }
 
 /// The squares of each piece, by its number.
@@ -41,47 +50,52 @@ impl Geometry {
         2 * self.kinds * self.squares
     }
 
-    /// How `side` sees the board with this value of its anchor. `buckets` are by the anchor's place.
+    /// How `side` sees a board with this [`Inputs::bucket_key`]. `buckets` are by the key, once mirrored.
     #[inline(always)]
-    pub const fn view(&self, side: usize, anchor: u8, buckets: &[u8; 32]) -> View {
+    pub const fn perspective(&self, side: usize, key: u8, buckets: &[u8; 32]) -> Perspective {
         let mut flip = self.turn * side as u8;
-        let mut place = anchor;
-        if let Anchor::Piece(_) = self.anchor {
-            flip ^= (anchor >> 2 & 1) * 7;
-            let seen = anchor ^ flip;
+        let mut place = key;
+        if let BucketRule::King(_) = self.bucket_rule {
+            flip ^= (key >> 2 & 1) * 7;
+            let seen = key ^ flip;
             place = seen >> 3 << 2 | seen & 3;
         }
         let bucket = buckets[place as usize % 32];
-        View { side: side as u8, flip, bucket }
+        Perspective { side: side as u8, flip, bucket }
     }
 
     #[inline(always)]
-    pub const fn feature(&self, view: View, piece: u8, square: u8) -> u16 {
-        let plane = 2 * self.kinds * view.bucket as usize + (piece ^ view.side) as usize;
-        (plane * self.squares) as u16 + (square ^ view.flip) as u16
+    pub const fn feature(&self, perspective: Perspective, piece: u8, square: u8) -> u16 {
+        let plane = 2 * self.kinds * perspective.bucket as usize + (piece ^ perspective.side) as usize;
+        (plane * self.squares) as u16 + (square ^ perspective.flip) as u16
     }
 }
 
-/// One side's way of looking at the board. Sums made under one view are of no use under another.
+/// One side's way of looking at the board. An accumulator made from one is of no use from another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct View {
+pub struct Perspective {
     side: u8,
     flip: u8,
     bucket: u8,
 }
 
-impl View {
+impl Perspective {
     pub fn bucket(self) -> usize {
         self.bucket.into()
     }
 
-    /// A piece and its square as they look from here.
     #[inline(always)]
-    pub(crate) fn sees(self, piece: u8, square: u8) -> (usize, usize) {
-        (usize::from(piece ^ self.side) % 16, usize::from(square ^ self.flip) % 64)
+    pub(crate) fn side(self) -> usize {
+        usize::from(self.side & 1)
     }
 
-    /// Numbers the views from 0, four to a bucket.
+    #[inline(always)]
+    pub(crate) fn sees(self, threat: Threat) -> Threat {
+        let Self { side, flip, .. } = self;
+        must_cast(must_cast::<_, u32>(threat) ^ u32::from_ne_bytes([side, flip, side, flip]))
+    }
+
+    /// Numbers the perspectives from 0, four to a bucket.
     #[inline(always)]
     pub(crate) fn index(self) -> usize {
         4 * usize::from(self.bucket) + 2 * usize::from((self.flip >> 2 & 1) != 0) + usize::from(self.side)
@@ -105,8 +119,8 @@ pub trait Inputs: Copy {
     /// The squares whose contents differ.
     fn differences(&self, other: &Self) -> u64;
 
-    /// The value of the side's [`Anchor`].
-    fn anchor(&self, side: usize) -> u8;
+    /// The side's value by the game's [`BucketRule`].
+    fn bucket_key(&self, side: usize) -> u8;
 
     /// Only a game with hints needs to fill them in.
     #[inline(always)]
@@ -119,10 +133,17 @@ pub trait Inputs: Copy {
     #[inline(always)]
     fn hints(_planes: &Planes, _mover: usize, _visit: impl FnMut(usize)) {}
 
-    /// The squares that a piece bears on. Only a teacher with [`crate::Links`] asks.
+    /// Visits the threats on a board, however senseless, but for those of kings. `pieces` are by square.
     #[inline(always)]
-    fn reach(_piece: u8, _square: u8, _occupied: u64) -> u64 {
-        0
+    fn threats(_planes: &Planes, _pieces: &[u8; 64], _visit: impl FnMut(Threat)) {}
+
+    /// Visits the threats that hold here and not in `other`, which may be any position, or none.
+    #[inline(always)]
+    fn threats_not_in(&self, _other: Option<&Self>, _with_kings: bool, _visit: impl FnMut(Threat)) {}
+
+    /// Reads a network for this game, which may know other engines' files besides ours.
+    fn read_network(source: impl BufRead) -> Result<Network, NetworkError> {
+        Network::read(source, Self::GEOMETRY)
     }
 }
 
@@ -134,30 +155,4 @@ pub fn squares(mut set: u64) -> impl Iterator<Item = u8> {
         set &= set.wrapping_sub(1);
         square
     })
-}
-
-/// The features to add and to remove to get from `old`, or from an empty board, to `new`.
-#[inline(always)]
-pub fn changed_features<P: Inputs>(
-    old: Option<&P>,
-    new: &P,
-    feature: impl Fn(u8, u8) -> u16,
-    [added, removed]: &mut [FeatureList; 2],
-) {
-    let mut changed = u64::MAX;
-    if let Some(old) = old {
-        changed = new.differences(old);
-        collect(old, changed, &feature, removed);
-    }
-    collect(new, changed, &feature, added);
-}
-
-#[inline(always)]
-fn collect<P: Inputs>(position: &P, among: u64, feature: &impl Fn(u8, u8) -> u16, list: &mut FeatureList) {
-    let mut squares = position.occupied() & among;
-    while squares != 0 {
-        let square = squares.trailing_zeros() as u8;
-        list.push(feature(position.piece_on(square), square));
-        squares &= squares - 1;
-    }
 }

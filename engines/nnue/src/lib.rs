@@ -1,4 +1,4 @@
-//! CPU dispatch and the network runtime of diarch.
+//! CPU dispatch and the NNUE (efficiently updatable neural network) runtime of diarch.
 //!
 //! This crate is an internal part of diarch and offers no stable API.
 
@@ -8,18 +8,18 @@ mod evaluator;
 mod file;
 mod inputs;
 mod layers;
-mod links;
 mod memory;
 mod network;
-mod teacher;
+mod sparse;
+mod threats;
 
 pub use accumulator::{FeatureList, TILE, Tile, sum_rows};
 pub use cpu::{Cpu, CpuTask, Simd, SimdError};
 pub use evaluator::NetworkEvaluator;
 pub use file::NetworkError;
-pub use inputs::{Anchor, Geometry, Inputs, Planes, View, squares};
-pub use layers::{ACTIVE_ONE, GroupWeights, HINT_ONE, HintRow, SCORE_PER_LOGIT, SUM_ONE};
-pub use links::{LinkRow, Links};
+pub use inputs::{BucketRule, Geometry, Inputs, Perspective, Planes, squares};
+pub use layers::{ACCUMULATOR_ONE, HINT_ONE, HintRow, PRODUCT_ONE, SCORE_PER_LOGIT};
 pub use memory::{OutOfMemory, Pages};
-pub use network::{Head, MAX_WIDTH, NARROW, Network, Shape, WIDE};
-pub use teacher::{TEACHER_HEADS, TEACHER_TILES, TeacherHead, TeacherLayers};
+pub use network::{ForeignLayers, L1, L2, LayerStack, MAX_WIDTH, Network, Shape};
+pub use sparse::{GroupWeights, NonzeroGroups};
+pub use threats::{THREAT_SCALE, Threat, ThreatIndex, ThreatList, ThreatSet, ThreatTile, sum_threat_rows};

@@ -6,7 +6,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use diarch_nnue::*;
 use fastrand::Rng;
 
-/// Pieces 0 and 1 are the anchors.
+/// Pieces 0 and 1 are the kings.
 #[derive(Clone, Copy)]
 struct Toy {
     squares: [Option<u8>; 64],
@@ -20,8 +20,9 @@ impl Inputs for Toy {
         kinds: 2,
         pieces: 32,
         turn: 56,
-        anchor: Anchor::Piece(0),
+        bucket_rule: BucketRule::King(0),
         hints: 5,
+        threat_sets: &[NEIGHBOURS],
     };
 
     fn fingerprint(&self) -> u64 {
@@ -47,7 +48,7 @@ impl Inputs for Toy {
         (0..64).map(|square| u64::from(self.squares[square] != other.squares[square]) << square).sum()
     }
 
-    fn anchor(&self, side: usize) -> u8 {
+    fn bucket_key(&self, side: usize) -> u8 {
         self.squares.iter().position(|&piece| piece == Some(side as u8)).unwrap() as u8
     }
 
@@ -59,12 +60,48 @@ impl Inputs for Toy {
         [mover, 2 + planes[0] as usize % 3].into_iter().for_each(visit);
     }
 
-    fn reach(_: u8, square: u8, _: u64) -> u64 {
-        0b1_1011_u64.rotate_left(square.into()).rotate_right(2) & 0xFF << (square & 56)
+    fn threats_not_in(&self, other: Option<&Self>, _: bool, visit: impl FnMut(Threat)) {
+        let old = other.map(Self::neighbours).unwrap_or_default();
+        self.neighbours().into_iter().filter(|threat| !old.contains(threat)).for_each(visit);
     }
 }
 
+/// The row of a piece and its neighbour, unless that is a king, by their sides, `from` and the direction.
+fn neighbour_row(Threat { attacker, from, victim, to }: Threat) -> Option<usize> {
+    let base = usize::from(2 * attacker + victim % 2);
+    (victim > 1).then_some(128 * base + 2 * usize::from(from) + usize::from(to > from))
+}
+
+const NEIGHBOURS: ThreatSet = ThreatSet {
+    name: "neighbours",
+    id: 7,
+    rows: 8 * 128,
+    has_kings: true,
+    index: || {
+        let mut index = ThreatIndex::empty();
+        index.rows = 8 * 128;
+        for attacker in 0..4 {
+            for victim in 2..4 {
+                index.bases[attacker][victim] =
+                    [0, 1].map(|up| 128 * (2 * attacker + victim % 2) as u32 + up);
+            }
+            index.offsets[attacker] = std::array::from_fn(|from| [2 * from as u16; 64]);
+        }
+        index
+    },
+};
+
 impl Toy {
+    /// Each piece threatens those beside it on its rank.
+    fn neighbours(&self) -> Vec<Threat> {
+        let pairs =
+            (0..64_u8).filter(|left| left % 8 < 7).flat_map(|left| [(left, left + 1), (left + 1, left)]);
+        let on = |square: u8| self.squares[usize::from(square)];
+        pairs
+            .filter_map(|(from, to)| Some(Threat { attacker: on(from)?, from, victim: on(to)?, to }))
+            .collect()
+    }
+
     fn random(random: &mut Rng) -> Self {
         let mut squares = std::array::from_fn(|place| match place {
             0 | 1 => Some(place as u8),
@@ -94,16 +131,24 @@ fn random_network(shape: Shape) -> Network {
     let mut random = Rng::with_seed(7);
     let mut network = Network::zeroed(shape).unwrap();
     cast_slice_mut::<_, i16>(&mut network.rows).fill_with(|| random.i16(-100..=100));
-    cast_slice_mut::<_, i8>(&mut network.narrow_weights).fill_with(|| random.i8(-127..=127));
-    cast_slice_mut::<_, f32>(&mut network.heads).fill_with(|| (random.f32() - 0.5) * 0.6);
+    cast_slice_mut::<_, i8>(&mut network.l1_weights).fill_with(|| random.i8(-127..=127));
+    cast_slice_mut::<_, f32>(&mut network.stacks).fill_with(|| (random.f32() - 0.5) * 0.6);
     cast_slice_mut::<_, i16>(&mut network.hint_rows).fill_with(|| random.i16(-300..=300));
-    network.heads.iter_mut().for_each(|head| head.narrow_scales.fill(0.002 / ACTIVE_ONE));
+    cast_slice_mut::<_, i8>(&mut network.threat_rows).fill_with(|| random.i8(-40..=40));
+    network.stacks.iter_mut().for_each(|stack| stack.l1_scales.fill(0.002 / PRODUCT_ONE));
     network
 }
 
-fn bucketed_network() -> Arc<Network> {
+fn bucketed_network(threats: Option<&'static ThreatSet>) -> Arc<Network> {
     let buckets = std::array::from_fn(|place| (place % 3) as u8);
-    Arc::new(random_network(Shape { geometry: Toy::GEOMETRY, width: 256, buckets, heads: 4, hints: 5 }))
+    Arc::new(random_network(Shape {
+        geometry: Toy::GEOMETRY,
+        width: 256,
+        buckets,
+        stacks: 4,
+        hints: 5,
+        threats,
+    }))
 }
 
 /// The scores along a walk up and down a random tree, in which some positions go unevaluated.
@@ -135,27 +180,39 @@ fn plain_score(network: &Network, position: &Toy) -> f64 {
     let (shape, rows): (_, &[i16]) = (network.shape, cast_slice(&network.rows));
     let mut products = Vec::new();
     for side in [position.mover, position.mover ^ 1] {
-        let anchor = usize::from(position.anchor(side));
+        let king = usize::from(position.bucket_key(side));
         let seen = |square: usize| {
             let (file, rank) = (square % 8, square / 8);
-            (if anchor % 8 > 3 { 7 - file } else { file }, if side == 1 { 7 - rank } else { rank })
+            (if king % 8 > 3 { 7 - file } else { file }, if side == 1 { 7 - rank } else { rank })
         };
-        let bucket = usize::from(shape.buckets[4 * seen(anchor).1 + seen(anchor).0]);
+        let bucket = usize::from(shape.buckets[4 * seen(king).1 + seen(king).0]);
         let feature = |square| {
             let piece = usize::from(position.squares[square]?) ^ side;
             Some(256 * bucket + 64 * piece + 8 * seen(square).1 + seen(square).0)
         };
         let features: Vec<_> = (0..64).filter_map(feature).chain([shape.features()]).collect();
+        let threat_row = |Threat { attacker, from, victim, to }| {
+            let [from, to] =
+                [from, to].map(|square| seen(square.into())).map(|(file, rank)| (8 * rank + file) as u8);
+            let turned = Threat { attacker: attacker ^ side as u8, from, victim: victim ^ side as u8, to };
+            shape.threats.and(neighbour_row(turned))
+        };
+        let threats: Vec<_> = position.neighbours().into_iter().filter_map(threat_row).collect();
+        let threat_rows: &[i8] = cast_slice(&network.threat_rows);
         let sum = |column: usize| {
             features.iter().map(|row| f64::from(rows[row * shape.width + column])).sum::<f64>()
+                + threats
+                    .iter()
+                    .map(|row| 2.0 * f64::from(threat_rows[row * shape.width + column]))
+                    .sum::<f64>()
         };
         for column in (0..shape.width).filter(|column| column % 128 < 64) {
             products
                 .push((sum(column).clamp(0.0, 510.0) * sum(column + 64).clamp(0.0, 510.0) / 2048.0).round());
         }
     }
-    let number = (position.occupied().count_ones() as usize - 1) * shape.heads / 32;
-    let (head, groups) = (&network.heads[number], &network.narrow_weights[number * shape.width / 4..]);
+    let number = (position.occupied().count_ones() as usize - 1) * shape.stacks / 32;
+    let (stack, groups) = (&network.stacks[number], &network.l1_weights[number * shape.width / 4..]);
     let dot = |values: &[f64], weight: &dyn Fn(usize) -> f32| {
         values.iter().enumerate().map(|(input, value)| value * f64::from(weight(input))).sum::<f64>()
     };
@@ -165,31 +222,30 @@ fn plain_score(network: &Network, position: &Toy) -> f64 {
             |hint: usize| network.hint_rows[5 * number + hint][layer].get(unit).copied().unwrap_or(0);
         f64::from(weight(hints[0]) + weight(hints[1])) / 1024.0
     };
-    let narrow_unit = |unit: usize| {
-        let weight = |input: usize| f32::from(groups[input / 4][unit][input % 4]) * head.narrow_scales[unit];
-        dot(&products, &weight) + f64::from(head.narrow_biases[unit]) + hinted(0, unit)
+    let l1_unit = |unit: usize| {
+        let weight = |input: usize| f32::from(groups[input / 4][unit][input % 4]) * stack.l1_scales[unit];
+        dot(&products, &weight) + f64::from(stack.l1_biases[unit]) + hinted(0, unit)
     };
-    let narrow: Vec<_> = (0..NARROW).map(narrow_unit).collect();
-    let inputs: Vec<_> = [1, 2]
-        .iter()
-        .flat_map(|&power| narrow.iter().map(move |sum| sum.powi(power).clamp(0.0, 1.0)))
-        .collect();
-    let wide_unit = |unit: usize| {
-        dot(&inputs, &|input| head.wide_weights[input][unit])
-            + f64::from(head.wide_biases[unit])
+    let l1: Vec<_> = (0..L1).map(l1_unit).collect();
+    let inputs: Vec<_> =
+        [1, 2].iter().flat_map(|&power| l1.iter().map(move |sum| sum.powi(power).clamp(0.0, 1.0))).collect();
+    let l2_unit = |unit: usize| {
+        dot(&inputs, &|input| stack.l2_weights[input][unit])
+            + f64::from(stack.l2_biases[unit])
             + hinted(1, unit)
     };
-    let wide: Vec<_> = (0..WIDE).map(|unit| wide_unit(unit).clamp(0.0, 1.0)).collect();
-    let bias = f64::from(head.output_biases.iter().sum::<f32>());
-    500.0
-        * (dot(&wide, &|unit| head.output_weights[unit])
-            + dot(&narrow, &|unit| head.skip_weights[unit])
-            + bias)
+    let l2: Vec<_> = (0..L2).map(|unit| l2_unit(unit).clamp(0.0, 1.0)).collect();
+    let bias = f64::from(stack.output_biases.iter().sum::<f32>());
+    500.0 * (dot(&l2, &|unit| stack.output_weights[unit]) + dot(&l1, &|unit| stack.skip_weights[unit]) + bias)
 }
 
 #[test]
 fn incremental_scores_equal_the_plain_networks() {
-    let network = bucketed_network();
+    check_against_plain_scores(bucketed_network(None));
+    check_against_plain_scores(bucketed_network(Some(&NEIGHBOURS)));
+}
+
+fn check_against_plain_scores(network: Arc<Network>) {
     let scores = Simd::available()[0].run(Walk(network.clone()));
     assert!(
         scores.iter().any(|(_, score)| (score - scores[0].1).abs() > 100),
@@ -203,8 +259,12 @@ fn incremental_scores_equal_the_plain_networks() {
 
 #[test]
 fn every_kernel_gives_the_same_scores() {
-    let scores =
-        |simd: Simd| simd.run(Walk(bucketed_network())).iter().map(|(_, score)| *score).collect::<Vec<_>>();
+    let scores = |simd: Simd| {
+        simd.run(Walk(bucketed_network(Some(&NEIGHBOURS))))
+            .iter()
+            .map(|(_, score)| *score)
+            .collect::<Vec<_>>()
+    };
     let available = Simd::available();
     let scalar = scores(available[available.len() - 1]);
     for simd in available {
@@ -212,63 +272,41 @@ fn every_kernel_gives_the_same_scores() {
     }
 }
 
-/// Its heads are empty, so its score comes from the linear terms and the narrow unit that skips the wide layer.
-fn linked_teacher(has_links: bool) -> Arc<Network> {
-    let (width, mut random) = (TEACHER_TILES * TILE, Rng::with_seed(5));
-    let shape = Shape { geometry: Toy::GEOMETRY, width, buckets: [0; 32], heads: TEACHER_HEADS, hints: 0 };
-    let mut links = Links::zeroed(16 * 64 * 8).unwrap();
-    cast_slice_mut::<_, i8>(&mut links.rows).fill_with(|| random.i8(-20..=20));
-    links.rows.iter_mut().for_each(|row| row.linear.fill_with(|| random.i32(-5000..=5000)));
-    for (piece, other) in (0..16).map(|case| (case / 4, case % 4)) {
-        let base = has_links.then_some(512 * (4 * piece + other) as u32);
-        links.bases[piece][other] = [base, base.filter(|_| piece != other)];
-    }
-    links.offsets.fill(std::array::from_fn(|from| std::array::from_fn(|to| (8 * from + to % 8) as u16)));
-    let heads = Pages::zeroed(TEACHER_HEADS).unwrap();
-    let linear = Pages::zeroed(TEACHER_HEADS * shape.features()).unwrap();
-    let teacher = Some(TeacherLayers { heads, linear, links: Some(links) });
-    Arc::new(Network { teacher, ..random_network(shape) })
-}
-
-/// The score from an evaluator that has seen no other position.
-struct FirstSight(Arc<Network>, Toy);
-
-impl CpuTask for FirstSight {
-    type Output = i32;
-
-    fn run<C: Cpu>(self, cpu: C) -> i32 {
-        outlined!(cpu, NetworkEvaluator::new(self.0, 1).unwrap().evaluate(cpu, &[self.1]))
-    }
-}
-
-#[test]
-fn a_teachers_links_count_and_owe_nothing_to_earlier_positions() {
-    let (simd, linked, unlinked) = (Simd::available()[0], linked_teacher(true), linked_teacher(false));
-    let mut differences = 0;
-    for (position, score) in simd.run(Walk(linked.clone())) {
-        assert_eq!(score, simd.run(FirstSight(linked.clone(), position)));
-        differences += usize::from(score != simd.run(FirstSight(unlinked.clone(), position)));
-    }
-    assert!(differences > 350);
-}
-
-const TINY: Geometry =
-    Geometry { game: "tiny", squares: 2, kinds: 1, pieces: 2, turn: 1, anchor: Anchor::HomeRow, hints: 0 };
+const TINY: Geometry = Geometry {
+    game: "tiny",
+    squares: 2,
+    kinds: 1,
+    pieces: 2,
+    turn: 1,
+    bucket_rule: BucketRule::BackRow,
+    hints: 0,
+    threat_sets: &[],
+};
 const VERSION_1: &[u8] = include_bytes!("samples/version-1.nnue");
 
 #[test]
 fn a_version_1_file_opens_whole() {
-    let expected = random_network(Shape { geometry: TINY, width: 128, buckets: [0; 32], heads: 1, hints: 0 });
+    let expected = random_network(Shape::plain(TINY, 128));
     assert_eq!(Network::read(VERSION_1, TINY).unwrap().to_bytes(), expected.to_bytes());
 }
 
 #[test]
 fn a_version_2_file_opens_whole() {
     let geometry = Geometry { hints: 3, ..TINY };
-    let expected = random_network(Shape { geometry, width: 128, buckets: [0; 32], heads: 1, hints: 3 });
+    let expected = random_network(Shape { hints: 3, ..Shape::plain(geometry, 128) });
     let file = &include_bytes!("samples/version-2.nnue")[..];
     assert_eq!(Network::read(file, geometry).unwrap().to_bytes(), expected.to_bytes());
     assert!(Network::read(file, TINY).err().unwrap().to_string().contains("3 hints"));
+}
+
+#[test]
+fn a_version_3_file_opens_whole() {
+    const TWO_ROWS: ThreatSet = ThreatSet { rows: 2, index: ThreatIndex::empty, ..NEIGHBOURS };
+    let geometry = Geometry { threat_sets: &[TWO_ROWS], ..TINY };
+    let expected = random_network(Shape { threats: Some(&TWO_ROWS), ..Shape::plain(geometry, 128) });
+    let file = &include_bytes!("samples/version-3.nnue")[..];
+    assert_eq!(Network::read(file, geometry).unwrap().to_bytes(), expected.to_bytes());
+    assert!(Network::read(file, TINY).err().unwrap().to_string().contains("threat inputs of set 7"));
 }
 
 #[test]

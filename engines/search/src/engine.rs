@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
+use std::io::BufReader;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
@@ -69,7 +70,7 @@ impl<G: Game> Engine<G> {
     /// The network in a file, or the shipped one if `path` is empty.
     pub fn load_network(path: &Path) -> Result<Arc<Network>, NetworkError> {
         if !path.as_os_str().is_empty() {
-            return Network::read(File::open(path)?, G::GEOMETRY).map(Arc::new);
+            return G::read_network(BufReader::new(File::open(path)?)).map(Arc::new);
         }
         // Engines that work side by side share one copy, for the sake of memory and of the cache.
         static SHIPPED: Mutex<BTreeMap<&str, Weak<Network>>> = Mutex::new(BTreeMap::new());

@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -12,7 +11,6 @@ use diarch_search::{Engine, Game, Level, MAX_HASH_MB, MAX_THREADS, Playthrough, 
 
 use super::strength::{DEFAULT_RATING, RATINGS, Strength, TOP_RATING};
 use super::{Uci, split_command};
-use crate::train::{is_teacher, load_teacher};
 
 const DEFAULT_OVERHEAD_MS: u64 = 10;
 const EMPTY: &str = "<empty>";
@@ -206,12 +204,7 @@ impl Uci {
         if path == self.settings.network_path {
             return Ok(());
         }
-        let file = Path::new(path);
-        let network = if is_teacher(file) {
-            Arc::new(load_teacher(file)?)
-        } else {
-            Engine::<Position>::load_network(file).context(path.to_owned())?
-        };
+        let network = Engine::<Position>::load_network(Path::new(path)).context(path.to_owned())?;
         self.engine.set_network(&network)?;
         self.settings.network_path = path.to_owned();
         Ok(())

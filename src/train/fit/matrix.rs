@@ -69,3 +69,10 @@ pub fn add_gradient<C: Cpu, const K: usize, const N: usize>(
 pub fn transposed<const K: usize, const N: usize>(matrix: &[[f32; N]; K]) -> [[f32; K]; N] {
     std::array::from_fn(|column| std::array::from_fn(|row| matrix[row][column]))
 }
+
+#[inline(always)]
+pub fn length(vector: &Lane) -> f32 {
+    let quarters: [f32; 4] =
+        std::array::from_fn(|lane| (0..4).map(|part| vector[4 * part + lane].powi(2)).sum());
+    quarters.iter().sum::<f32>().sqrt()
+}

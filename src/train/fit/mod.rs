@@ -1,16 +1,20 @@
 //! Fitting a network to samples on the CPU.
 
 mod checkpoint;
-mod exchange;
-mod head;
+mod conversion;
+mod deltas;
+mod factoriser;
+mod importance;
 mod inputs;
 mod matrix;
 mod model;
 mod optimiser;
 mod pass;
+mod prepared;
+mod shape;
+mod stack;
 #[cfg(test)]
 mod tests;
-mod thinning;
 mod trainer;
 
 use std::path::{Path, PathBuf};
@@ -20,19 +24,21 @@ use anyhow::{Context, Result, ensure};
 use diarch_nnue::{Network, NetworkError, Shape};
 
 pub use self::checkpoint::Checkpoint;
-use self::inputs::Hinter;
-pub use self::inputs::hints_of;
+use self::inputs::Lister;
+pub use self::inputs::list_inputs;
 use self::model::Model;
+use self::shape::flags_of;
+pub use self::shape::shape_of;
 use self::trainer::Trainer;
 use super::dataset::{Dataset, RUN};
-use crate::whole_file::write_atomically;
+use crate::files;
 
 const WARM_UP_STEPS: usize = 200;
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
 
 pub struct Plan {
     pub shape: Shape,
-    pub hinter: Hinter,
+    pub lister: Lister,
     pub samples: u64,
     pub batch: usize,
     /// The learning rate after the warm-up. It falls in a line to zero.
@@ -72,7 +78,11 @@ impl Plan {
     /// Trains, writing the network and a checkpoint as it goes. It ends early, with both saved, when
     /// `carry_on` says no.
     pub fn fit(&self, data: &mut Dataset, mut carry_on: impl FnMut(News) -> bool) -> Result<()> {
+        let outputs = [self.network_path.clone(), checkpoint_path(&self.network_path)];
+        files::check_apart(&data.files, &outputs)?;
+        outputs.iter().try_for_each(|path| files::check_writable(path))?;
         let (mut trainer, mut samples_seen) = self.begin()?;
+        let mut is_first_save = true;
         let held_out = data.held_out();
         let runs = self.batch.div_ceil(RUN);
         let (mut batch, mut losses, mut saved) = (Vec::new(), Vec::new(), Instant::now());
@@ -86,8 +96,7 @@ impl Plan {
             }
             if !going || saved.elapsed() >= CHECKPOINT_INTERVAL {
                 let held_out_loss = trainer.measure(&held_out);
-                write_atomically(&self.network_path, &[&trainer.export()?.to_bytes()])?;
-                Checkpoint::save(&checkpoint_path(&self.network_path), &trainer, samples_seen)?;
+                self.save(&trainer, samples_seen, std::mem::take(&mut is_first_save))?;
                 // The last tenth of the steps is what compares with the held-out loss.
                 let recent = &losses[losses.len() * 9 / 10..];
                 let training_loss = recent.iter().sum::<f64>() / recent.len() as f64;
@@ -100,8 +109,18 @@ impl Plan {
         }
     }
 
+    /// The checkpoint of an earlier fit may hold days of work, so the first save sets it aside.
+    fn save(&self, trainer: &Trainer, samples_seen: u64, is_first: bool) -> Result<()> {
+        let checkpoint = checkpoint_path(&self.network_path);
+        if is_first && checkpoint.is_file() && !matches!(self.start, Start::Resume) {
+            files::set_aside(&checkpoint, "this fit was started without --resume")?;
+        }
+        files::replace(&self.network_path, &[&trainer.export()?.to_bytes()])?;
+        Checkpoint::save(&checkpoint, trainer, samples_seen)
+    }
+
     fn begin(&self) -> Result<(Trainer, u64)> {
-        let trainer = |model| Trainer::new(model, self.hinter, self.result_weight);
+        let trainer = |model| Trainer::new(model, self.lister, self.result_weight);
         match &self.start {
             Start::Random => Ok((trainer(Model::random(self.shape, self.seed)?)?, 0)),
             Start::From(path) => Ok((trainer(self.weights_in(path)?)?, 0)),
@@ -126,12 +145,8 @@ impl Plan {
     /// It keeps its own choice of hints, which no option makes.
     fn checkpoint(&self, path: &Path) -> Result<Checkpoint> {
         let checkpoint = Checkpoint::load(path, self.shape.geometry)?;
-        let found @ Shape { width, heads, hints, .. } = checkpoint.model.shape;
-        let (name, buckets) = (path.display(), found.bucket_count());
-        ensure!(
-            found == Shape { hints, ..self.shape },
-            "{name} has --width {width} --buckets {buckets} --heads {heads}"
-        );
+        let found @ Shape { hints, .. } = checkpoint.model.shape;
+        ensure!(found == Shape { hints, ..self.shape }, "{} has {}", path.display(), flags_of(&found));
         Ok(checkpoint)
     }
 

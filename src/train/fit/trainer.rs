@@ -4,83 +4,90 @@ use anyhow::Result;
 use diarch_nnue::{Cpu, CpuTask, Network, Simd, outlined};
 use rayon::prelude::*;
 
-use super::inputs::{CHUNK, Hinter, group};
+use super::deltas::{CHUNKS_IN_ROUND, gather};
+use super::inputs::{CHUNK, Lister, group};
 use super::model::Model;
 use super::optimiser::Optimiser;
-use super::pass::{Assignment, Pass, Prepared};
+use super::pass::{Pass, PassSettings, Step};
+use super::prepared::Prepared;
 use crate::train::sample::Sample;
 
-/// See [`Assignment::sparsity`].
+/// See [`PassSettings::sparsity`].
 const SPARSITY: f32 = 0.004;
-/// See [`Assignment::thrift`]. This leaves out half the samples, and adds a tenth to the gradients' variance.
-const THRIFT: f32 = 1.5;
+/// This leaves out half the samples, and adds a tenth to the gradients' variance.
+const IMPORTANCE_THRESHOLD: f32 = 1.5;
 
 pub struct Trainer {
     pub model: Model,
     pub optimiser: Optimiser,
     pub steps_taken: usize,
-    simd: Simd,
-    hinter: Hinter,
-    result_weight: f32,
-    sparsity: f32,
-    thrift: f32,
+    settings: PassSettings,
     prepared: Prepared,
+    gradients: Model,
     passes: Vec<Pass>,
 }
 
-enum Chore<'a> {
-    Measure(&'a [Sample]),
-    Learn(&'a [Sample], f32),
+/// Gives the mean loss of the samples, and with a learning rate takes a step.
+struct Batch<'a> {
+    trainer: &'a mut Trainer,
+    samples: &'a [Sample],
+    rate: Option<f32>,
 }
 
-struct Errand<'a>(&'a mut Trainer, Chore<'a>);
-
-impl CpuTask for Errand<'_> {
+impl CpuTask for Batch<'_> {
     type Output = f64;
 
     fn run<C: Cpu>(self, cpu: C) -> f64 {
-        let Self(trainer, chore) = self;
-        match chore {
-            Chore::Measure(samples) => trainer.pass_over(cpu, samples, false),
-            Chore::Learn(samples, rate) => {
-                let loss = trainer.pass_over(cpu, samples, true);
-                trainer.pool_gradients(cpu);
-                trainer.steps_taken += 1;
-                let gradients = &mut trainer.passes[0].gradients;
-                trainer.optimiser.step(cpu, &mut trainer.model, gradients, trainer.steps_taken, rate);
-                loss
+        let Self { trainer, samples, rate } = self;
+        trainer.prepared.update(cpu, &trainer.model);
+        let by_stack = group(&trainer.model.shape, samples);
+        let chunks: Vec<_> = by_stack.iter().flat_map(|samples| samples.chunks(CHUNK)).collect();
+        let mut loss = 0.0;
+        for round in chunks.chunks(CHUNKS_IN_ROUND * trainer.passes.len()) {
+            loss += trainer.pass_over(cpu, round, rate.is_some());
+            if rate.is_some() {
+                trainer.gather_deltas(cpu);
             }
         }
+        if let Some(rate) = rate {
+            trainer.complete_gradients(cpu);
+            trainer.steps_taken += 1;
+            trainer.optimiser.step(
+                cpu,
+                &mut trainer.model,
+                &mut trainer.gradients,
+                trainer.steps_taken,
+                rate,
+            );
+        }
+        loss / samples.len().max(1) as f64
     }
 }
 
 impl Trainer {
-    pub fn new(model: Model, hinter: Hinter, result_weight: f32) -> Result<Self> {
+    pub fn new(model: Model, lister: Lister, result_weight: f32) -> Result<Self> {
+        let (shape, simd) = (model.shape, Simd::chosen()?);
+        let (sparsity, importance_threshold) = (SPARSITY, IMPORTANCE_THRESHOLD);
         Ok(Self {
-            optimiser: Optimiser::new(model.shape)?,
+            optimiser: Optimiser::new(shape)?,
             steps_taken: 0,
-            simd: Simd::chosen()?,
-            hinter,
-            result_weight,
-            sparsity: SPARSITY,
-            thrift: THRIFT,
-            prepared: Prepared::zeroed(&model)?,
-            passes: (0..rayon::current_num_threads())
-                .map(|_| Pass::new(model.shape))
-                .collect::<Result<_>>()?,
+            settings: PassSettings { simd, lister, result_weight, sparsity, importance_threshold },
+            prepared: Prepared::zeroed(&shape)?,
+            gradients: Model::zeroed(shape)?,
+            passes: (0..rayon::current_num_threads()).map(|_| Pass::new(shape)).collect::<Result<_>>()?,
             model,
         })
     }
 
     /// Takes one step, and gives the batch's mean loss before it.
-    pub fn learn(&mut self, batch: &[Sample], rate: f32) -> f64 {
-        self.simd.run(Errand(self, Chore::Learn(batch, rate)))
+    pub fn learn(&mut self, samples: &[Sample], rate: f32) -> f64 {
+        self.settings.simd.run(Batch { trainer: self, samples, rate: Some(rate) })
     }
 
     /// The mean loss.
     pub fn measure(&mut self, samples: &[Sample]) -> f64 {
         self.passes.iter_mut().for_each(|pass| pass.activity.fill(0));
-        self.simd.run(Errand(self, Chore::Measure(samples)))
+        self.settings.simd.run(Batch { trainer: self, samples, rate: None })
     }
 
     /// The engine's network, laid out to be quick on the samples last measured.
@@ -89,59 +96,42 @@ impl Trainer {
         self.model.export(&(0..self.model.shape.width / 2).map(activity).collect::<Vec<_>>())
     }
 
-    fn pass_over<C: Cpu>(&mut self, cpu: C, samples: &[Sample], learns: bool) -> f64 {
-        self.prepare(cpu);
-        let by_head = group(&self.model.shape, samples);
-        let chunks: Vec<_> = by_head.iter().flat_map(|samples| samples.chunks(CHUNK)).collect();
-        let Self { ref model, ref prepared, simd, hinter, result_weight, sparsity, thrift, .. } = *self;
-        let work = Assignment { model, prepared, simd, hinter, result_weight, sparsity, thrift, learns };
+    /// The summed loss.
+    fn pass_over<C: Cpu>(&mut self, cpu: C, chunks: &[&[Sample]], learns: bool) -> f64 {
+        let step = Step { model: &self.model, prepared: &self.prepared, settings: self.settings, learns };
         // Chunks are dealt out in turn rather than stolen, so that a run can be repeated exactly.
         let threads = self.passes.len();
         let run = |(thread, pass): (usize, &mut Pass)| {
             outlined!(cpu, {
                 let mut loss = 0.0;
                 for chunk in chunks.iter().skip(thread).step_by(threads) {
-                    loss += f64::from(pass.run(cpu, work, chunk));
+                    loss += f64::from(pass.run(cpu, step, chunk));
                 }
+                outlined!(cpu, pass.deltas.sort(&step.model.factoriser));
                 loss
             })
         };
         let losses: Vec<f64> = self.passes.par_iter_mut().enumerate().map(run).collect();
-        losses.iter().sum::<f64>() / samples.len().max(1) as f64
+        losses.iter().sum()
     }
 
-    fn prepare<C: Cpu>(&mut self, cpu: C) {
-        let model = &self.model;
-        self.prepared.transpose_later_layers(model);
-        self.prepared.rows.par_chunks_mut(model.shape.features() + 1).enumerate().for_each(|(tile, rows)| {
-            outlined!(cpu, {
-                for (feature, row) in rows.iter_mut().enumerate() {
-                    *row = bytemuck::must_cast(model.rounded_row(tile, feature));
-                }
-            });
+    fn gather_deltas<C: Cpu>(&mut self, cpu: C) {
+        let Model { factoriser, rows, .. } = &mut self.gradients;
+        let deltas: Vec<_> = self.passes.iter().map(|pass| &pass.deltas).collect();
+        rows.par_chunks_mut(factoriser.rows()).enumerate().for_each(|(tile, rows)| {
+            outlined!(cpu, gather(cpu, &deltas, (tile, self.prepared.delta_unit), rows));
         });
     }
 
-    /// Moves all threads' gradients into the first's, and credits every bucket's to the shared rows.
-    fn pool_gradients<C: Cpu>(&mut self, cpu: C) {
-        let Some((Pass { gradients: total, .. }, others)) = self.passes.split_first_mut() else { return };
-        for other in others {
-            for (sums, parts) in total.sections_mut().into_iter().zip(other.gradients.sections_mut()) {
-                sums.par_chunks_mut(8192).zip(parts.par_chunks_mut(8192)).for_each(|(sums, parts)| {
-                    outlined!(cpu, {
-                        sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += std::mem::take(part))
-                    });
-                });
+    /// Adds up the threads' gradients of the later layers, and credits the virtual rows.
+    fn complete_gradients<C: Cpu>(&mut self, cpu: C) {
+        let Model { factoriser, rows, later, .. } = &mut self.gradients;
+        for pass in &mut self.passes {
+            for (sums, parts) in later.sections_mut().into_iter().zip(pass.gradients.sections_mut()) {
+                sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += std::mem::take(part));
             }
         }
-        let (features, rows_per_tile) = (total.shape.features(), total.rows_per_tile());
-        total.rows.par_chunks_mut(rows_per_tile).for_each(|tile| {
-            let (own, shared) = tile.split_at_mut(features + 1);
-            let shared = shared.as_flattened_mut();
-            for bucket in own[..features].as_flattened().chunks(shared.len()) {
-                outlined!(cpu, shared.iter_mut().zip(bucket).for_each(|(sum, part)| *sum += part));
-            }
-        });
+        rows.par_chunks_mut(factoriser.rows()).for_each(|rows| outlined!(cpu, factoriser.credit(rows)));
     }
 }
 
@@ -149,7 +139,7 @@ impl Trainer {
 impl Trainer {
     /// The gradients of the summed loss alone, without the cost of activity.
     pub fn gradients_of_loss(&mut self, samples: &[Sample]) -> Model {
-        (self.sparsity, self.thrift) = (0.0, 0.0);
+        (self.settings.sparsity, self.settings.importance_threshold) = (0.0, 0.0);
         // After one step from rest, which moves nothing at this rate, the means are a tenth of the gradients.
         self.learn(samples, 0.0);
         let mut gradients =

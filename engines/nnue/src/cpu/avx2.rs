@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use bytemuck::must_cast;
 
 use super::{Cpu, lanewise};
-use crate::layers::SUM_ONE;
+use crate::layers::ACCUMULATOR_ONE;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Avx2(());
@@ -30,8 +30,9 @@ fn trampoline<R>(body: impl FnOnce() -> R) -> R {
 #[target_feature(enable = "avx2")]
 #[inline]
 fn packed_products(left: [__m256i; 2], right: [__m256i; 2]) -> __m256i {
-    let clamp =
-        |sums| _mm256_min_epi16(_mm256_max_epi16(sums, _mm256_setzero_si256()), _mm256_set1_epi16(SUM_ONE));
+    let clamp = |sums| {
+        _mm256_min_epi16(_mm256_max_epi16(sums, _mm256_setzero_si256()), _mm256_set1_epi16(ACCUMULATOR_ONE))
+    };
     let product =
         |part: usize| _mm256_mulhrs_epi16(_mm256_slli_epi16::<4>(clamp(left[part])), clamp(right[part]));
     _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packus_epi16(product(0), product(1)))
@@ -76,6 +77,13 @@ impl Cpu for Avx2 {
         add_f32(a, b) = _mm256_add_ps;
         mul_f32(a, b) = _mm256_mul_ps;
         mul_add_f32(a, b, c) = _mm256_fmadd_ps;
+    }
+
+    #[inline(always)]
+    fn widen_i8(self, bytes: &[i8; 32]) -> Self::Vector {
+        let [low, high]: [__m128i; 2] = must_cast(*bytes);
+        // SAFETY: the token proves AVX2.
+        unsafe { [_mm256_cvtepi8_epi16(low), _mm256_cvtepi8_epi16(high)] }
     }
 
     #[inline(always)]

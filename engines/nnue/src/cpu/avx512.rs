@@ -6,7 +6,7 @@ use bytemuck::must_cast;
 
 use super::avx2::Avx2;
 use super::{Cpu, lanewise};
-use crate::layers::SUM_ONE;
+use crate::layers::ACCUMULATOR_ONE;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Avx512(Avx2);
@@ -30,8 +30,9 @@ fn trampoline<R>(body: impl FnOnce() -> R) -> R {
 #[target_feature(enable = "avx512f,avx512bw")]
 #[inline]
 fn clamped_product(left: __m512i, right: __m512i) -> __m512i {
-    let clamp =
-        |sums| _mm512_min_epi16(_mm512_max_epi16(sums, _mm512_setzero_si512()), _mm512_set1_epi16(SUM_ONE));
+    let clamp = |sums| {
+        _mm512_min_epi16(_mm512_max_epi16(sums, _mm512_setzero_si512()), _mm512_set1_epi16(ACCUMULATOR_ONE))
+    };
     _mm512_mulhrs_epi16(_mm512_slli_epi16::<4>(clamp(left)), clamp(right))
 }
 
@@ -58,6 +59,12 @@ impl Cpu for Avx512 {
         add_f32(a, b) = _mm512_add_ps;
         mul_f32(a, b) = _mm512_mul_ps;
         mul_add_f32(a, b, c) = _mm512_fmadd_ps;
+    }
+
+    #[inline(always)]
+    fn widen_i8(self, bytes: &[i8; 32]) -> Self::Vector {
+        // SAFETY: the token proves AVX-512.
+        [unsafe { _mm512_cvtepi8_epi16(must_cast(*bytes)) }]
     }
 
     #[inline(always)]

@@ -38,7 +38,10 @@ pub trait Cpu: Copy + Send + Sync + 'static {
 
     fn sub_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
-    /// Clamps 64 pairs of `i16` to `0..=SUM_ONE`, and gives each product over 2,048, rounded, as a byte.
+    /// Loads 32 bytes as `i16`.
+    fn widen_i8(self, bytes: &[i8; 32]) -> Self::Vector;
+
+    /// Clamps 64 pairs of `i16` to `0..=ACCUMULATOR_ONE`, and gives each product over 2,048, rounded, as a byte.
     fn multiply_pairs(self, left: [Self::Vector; 2], right: [Self::Vector; 2]) -> Self::Vector;
 
     /// A bit for each group of four bytes that is not all zero.

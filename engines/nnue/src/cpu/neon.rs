@@ -6,7 +6,7 @@ use std::array;
 use bytemuck::must_cast;
 
 use super::{Cpu, lanewise};
-use crate::layers::SUM_ONE;
+use crate::layers::ACCUMULATOR_ONE;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Neon(());
@@ -20,7 +20,7 @@ impl Neon {
 #[target_feature(enable = "neon")]
 #[inline]
 fn clamped_product(left: int16x8_t, right: int16x8_t) -> uint8x8_t {
-    let clamp = |sums| vminq_s16(vmaxq_s16(sums, vdupq_n_s16(0)), vdupq_n_s16(SUM_ONE));
+    let clamp = |sums| vminq_s16(vmaxq_s16(sums, vdupq_n_s16(0)), vdupq_n_s16(ACCUMULATOR_ONE));
     vqmovun_s16(vqrdmulhq_s16(vshlq_n_s16::<4>(clamp(left)), clamp(right)))
 }
 
@@ -70,6 +70,13 @@ impl Cpu for Neon {
         add_f32(a, b) = vaddq_f32;
         mul_f32(a, b) = vmulq_f32;
         mul_add_f32(a, b, c) = mul_add;
+    }
+
+    #[inline(always)]
+    fn widen_i8(self, bytes: &[i8; 32]) -> Self::Vector {
+        let [a, b, c, d]: [int8x8_t; 4] = must_cast(*bytes);
+        // SAFETY: the token proves NEON.
+        unsafe { [vmovl_s8(a), vmovl_s8(b), vmovl_s8(c), vmovl_s8(d)] }
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use std::array;
 use bytemuck::{Pod, must_cast};
 
 use super::Cpu;
-use crate::layers::SUM_ONE;
+use crate::layers::ACCUMULATOR_ONE;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Scalar;
@@ -44,10 +44,15 @@ impl Cpu for Scalar {
         zip::<_, 32>(a, b, i16::wrapping_sub)
     }
 
+    #[inline(always)]
+    fn widen_i8(self, bytes: &[i8; 32]) -> Vector {
+        must_cast(bytes.map(i16::from))
+    }
+
     #[inline]
     fn multiply_pairs(self, left: [Vector; 2], right: [Vector; 2]) -> Vector {
         let (left, right): ([i16; 64], [i16; 64]) = (must_cast(left), must_cast(right));
-        let clamp = |sum: i16| i32::from(sum.clamp(0, SUM_ONE));
+        let clamp = |sum: i16| i32::from(sum.clamp(0, ACCUMULATOR_ONE));
         let products: [u8; 64] =
             array::from_fn(|lane| ((clamp(left[lane]) * clamp(right[lane]) + 1024) >> 11) as u8);
         must_cast(products)

@@ -1,8 +1,8 @@
-//! Choosing the samples to learn from. Most have a small error and would change little, so the way back
-//! through the first layer is taken by a few of those, each of which stands in for others.
+//! Importance sampling. Most samples have a small error and would change little, so the backward pass
+//! through the feature transformer is taken by a few of those, each of which stands in for others.
 
 /// No sample stands in for more than this many.
-pub const MOST_WEIGHT: f32 = 12.0;
+const MOST_WEIGHT: f32 = 12.0;
 
 #[derive(Clone, Copy)]
 pub struct Chosen {
@@ -11,11 +11,11 @@ pub struct Chosen {
     pub weight: f32,
 }
 
-/// A sample whose gradient's size is `thrift` times the mean is certain to be chosen, and a smaller one
+/// A sample whose gradient's size is `threshold` times the mean is certain to be chosen, and a smaller one
 /// in proportion. `phase`, from 0 to 1, is all the luck that there is: the choices are evenly spaced.
 #[inline(always)]
-pub fn choose(sizes: &[f32], thrift: f32, phase: f32, chosen: &mut Vec<Chosen>) {
-    let certain = thrift * sizes.iter().sum::<f32>() / sizes.len() as f32;
+pub fn choose(sizes: &[f32], threshold: f32, phase: f32, chosen: &mut Vec<Chosen>) {
+    let certain = threshold * sizes.iter().sum::<f32>() / sizes.len() as f32;
     let mut credit = phase;
     chosen.clear();
     for (place, &size) in sizes.iter().enumerate() {

@@ -1,0 +1,77 @@
+//! The product of a matrix with bytes that are mostly zero.
+
+use bytemuck::must_cast;
+
+use crate::cpu::Cpu;
+use crate::network::{L1, MAX_WIDTH};
+
+/// For a group of four inputs, each output's four weights.
+pub type GroupWeights = [[i8; 4]; L1];
+
+/// The places of the set bits of each byte.
+static SET_BITS: [[u16; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut case = 0_usize;
+    while case < 256 * 8 {
+        let (byte, bit) = (case / 8, case % 8);
+        if byte >> bit & 1 != 0 {
+            table[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = bit as u16;
+        }
+        case += 1;
+    }
+    table
+};
+
+/// The places of the groups of four inputs that are not all zero.
+pub struct NonzeroGroups {
+    /// With room for writing eight past the last.
+    places: [u16; MAX_WIDTH / 4 + 8],
+    count: usize,
+}
+
+impl Default for NonzeroGroups {
+    fn default() -> Self {
+        Self { places: [0; _], count: 0 }
+    }
+}
+
+impl NonzeroGroups {
+    /// Every input is a byte below 128.
+    #[inline(always)]
+    pub fn find<C: Cpu>(&mut self, cpu: C, inputs: &[[u32; 16]]) {
+        let mut count = 0;
+        let mut first_group = 0;
+        for block in inputs {
+            for byte in cpu.nonzero_groups(cpu.load(block)).to_le_bytes() {
+                // Four 16-bit places are added at once; none can carry into its neighbour.
+                let [low, high]: [u64; 2] = must_cast(SET_BITS[usize::from(byte)]);
+                let places: [u16; 8] = must_cast([low + first_group, high + first_group]);
+                self.places[count..count + 8].copy_from_slice(&places);
+                count += byte.count_ones() as usize;
+                first_group += 0x0008_0008_0008_0008;
+            }
+        }
+        self.count = count;
+    }
+
+    /// Multiplies the inputs last given to [`Self::find`] by a matrix.
+    #[inline(always)]
+    pub fn multiply<C: Cpu>(&self, cpu: C, inputs: &[[u32; 16]], weights: &[GroupWeights]) -> [i32; L1] {
+        let groups = inputs.as_flattened();
+        let weights = &weights[..groups.len()];
+        // Separate sums hide the latency of each dot product.
+        let mut sums = [cpu.zero(); 4];
+        let (fours, rest) = self.places[..self.count].as_chunks::<4>();
+        for four in fours {
+            for (sum, &place) in sums.iter_mut().zip(four) {
+                *sum =
+                    cpu.dot_group(*sum, groups[usize::from(place)], cpu.load(&weights[usize::from(place)]));
+            }
+        }
+        for &place in rest {
+            sums[0] =
+                cpu.dot_group(sums[0], groups[usize::from(place)], cpu.load(&weights[usize::from(place)]));
+        }
+        cpu.lanes(cpu.add_i32(cpu.add_i32(sums[0], sums[1]), cpu.add_i32(sums[2], sums[3])))
+    }
+}
