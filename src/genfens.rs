@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use diarch_chess::Position;
+use diarch_core::protocol::Sink;
 use diarch_search::{Engine, Game, Limits, Notation, Playthrough, Rules, Signals};
 use fastrand::Rng;
 
 use crate::arena::book_positions;
-use crate::protocol::Sink;
 use crate::train::Curriculum;
 
 /// The random plies after the start position, and after an opening from a book. Half get one more.

@@ -7,7 +7,6 @@
 
 mod arena;
 mod batch;
-mod bench;
 mod book;
 mod cli;
 mod client;
@@ -16,7 +15,6 @@ mod files;
 pub mod fuzzing;
 mod genfens;
 mod page;
-mod protocol;
 mod stdio;
 mod stdout;
 mod tables;

@@ -2,12 +2,12 @@
 
 use std::io::{self, BufRead, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use std::sync::mpsc::{Sender, channel};
 use std::thread;
 
+use diarch_core::protocol::{Conversation, Finished, Job, Protocol, Sink};
+
 use crate::files::{Decoded, exit};
-use crate::protocol::{Conversation, Finished, Job, Protocol, Sink};
 use crate::stdout::print;
 
 /// Far above the longest game's `position` line.

@@ -22,14 +22,15 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
+use diarch_core::bench;
+use diarch_core::protocol::{TextProtocol, Uci};
 use diarch_search::{MAX_THREADS, STACK_BYTES};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use self::output::{notify, print};
 use crate::genfens::genfens;
-use crate::protocol::{TextProtocol, Uci};
 use crate::record::Kind;
-use crate::{bench, stdio};
+use crate::stdio;
 
 /// The exit status when a check that the user asked for has failed.
 const CHECK_FAILED: u8 = 1;

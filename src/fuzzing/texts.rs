@@ -2,14 +2,14 @@
 
 use std::io::Cursor;
 
-use diarch_checkers::player::first_word;
+use diarch_core::checkerboard::player::first_word;
+use diarch_core::protocol::checkers::{Command, replies};
+use diarch_core::protocol::uci::{go, options, position};
+use diarch_core::protocol::{Protocol as _, Request, TextProtocol};
 use diarch_core::puzzle::Puzzles;
 use diarch_search::Rules;
 
 use crate::client::{Protocol, Thought};
-use crate::protocol::checkers::{Command, replies};
-use crate::protocol::uci::{go, options, position};
-use crate::protocol::{Protocol as _, Request, TextProtocol};
 use crate::record::{Checkers, Chess, Epd, Kind, Lines, Reader, Record, Recordable, Spelling};
 
 /// A position, and a move to try in it.

@@ -140,8 +140,8 @@ fn the_board_is_shown_with_the_checkers_even_after_a_broken_position() {
 #[test]
 fn the_debug_log_has_the_dialogue() {
     for (arguments, script, logged) in [
-        (&[][..], "go wtime 100 btime 100", ["< go wtime 100 btime 100", "> bestmove "]),
-        (&["checkers"], "getmove clock 0.1", ["< getmove clock 0.1", "> move "]),
+        (&[][..], "go wtime 100 btime 100", ["< go wtime 100 btime 100", "clock: ", "> bestmove "]),
+        (&["checkers"], "getmove clock 0.1", ["< getmove clock 0.1", "clock: ", "> move "]),
     ] {
         let mut command = diarch();
         command.args(arguments).env("DIARCH_LOG", "debug");

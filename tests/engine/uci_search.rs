@@ -160,6 +160,23 @@ fn an_infinite_search_waits_for_stop_even_at_the_depth_limit() {
 }
 
 #[test]
+fn an_infinite_search_of_a_short_mate_falls_quiet_at_depth_255() {
+    let mut session = Session::start();
+    let lines =
+        session.send("position fen 4r2k/6pp/7N/3Q4/8/8/6PP/7K w\ngo infinite").until("info depth 255 sel");
+    assert!(lines.iter().filter(|line| line.contains("currmove")).count() < 100, "{lines:#?}");
+    assert_eq!(session.ask(""), "");
+    let rest = session.send("stop").answer();
+    assert_eq!((rest.0.len(), rest.number("depth"), rest.score().as_str()), (2, 255, "mate 2"));
+}
+
+#[test]
+fn depth_one_is_finished_whatever_the_node_limit() {
+    let search = Session::start().search("fen 7k/8/8/3q4/8/8/8/K2R4 w", "nodes 1");
+    assert_eq!((search.best(), search.number("depth")), ("d1d5", 1));
+}
+
+#[test]
 fn pondering_on_a_finished_game_waits_too() {
     let mut session = Session::start();
     for release in ["stop", "ponderhit"] {

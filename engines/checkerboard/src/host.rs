@@ -7,8 +7,8 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use diarch_checkers::player::{Answer, CommandError, Player, shown_moves, shown_score};
 use diarch_checkers::{Move, Position};
+use diarch_core::checkerboard::player::{Answer, CommandError, Player, shown_moves, shown_score};
 use diarch_search::{Effort, Limits, Line, Playthrough, Rules, Signals};
 
 /// How often the host's `playnow` flag is read.

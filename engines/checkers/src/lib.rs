@@ -11,7 +11,6 @@ mod movegen;
 mod moves;
 mod notation;
 mod piece;
-pub mod player;
 mod position;
 mod tuning;
 

@@ -5,9 +5,11 @@
 
 pub mod analysis;
 pub mod ballots;
+pub mod bench;
 pub mod checkerboard;
 pub mod openings;
 pub mod play;
+pub mod protocol;
 pub mod puzzle;
 pub mod record;
 pub mod review;

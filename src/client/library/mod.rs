@@ -13,11 +13,11 @@ use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
 
 use anyhow::{Context, bail};
+use diarch_core::protocol::checkers::Command;
+use diarch_core::protocol::{Protocol, Request, TextProtocol};
 
 use self::ffi::Library;
 use self::search::Searcher;
-use crate::protocol::checkers::Command;
-use crate::protocol::{Protocol, Request, TextProtocol};
 
 /// Libraries keep large arrays on the stack of a recursive search.
 const STACK_SIZE: usize = 64 << 20;

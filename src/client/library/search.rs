@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use anyhow::Context;
 use diarch_checkers::Move;
-use diarch_checkers::player::{Answer, History};
+use diarch_core::checkerboard::player::{Answer, History};
 use diarch_core::checkerboard::{board, claimed_verdict, clock};
+use diarch_core::protocol::checkers::replies;
 use diarch_search::{Clock, Limits, Rules, Side, Verdict};
 
 use super::ffi::{Call, Library};
-use crate::protocol::checkers::replies;
 use crate::record::Checkers;
 
 const WARM_UP_TIME: Duration = Duration::from_millis(10);

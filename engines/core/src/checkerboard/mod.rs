@@ -3,6 +3,7 @@
 
 pub mod board;
 pub mod clock;
+pub mod player;
 
 use std::ffi::{c_char, c_int};
 

@@ -55,7 +55,6 @@ impl<P: Protocol> Conversation<P> {
     }
 
     /// Obeys a line to its end on this thread. Nobody could stop a search that has no limit, so it answers at once.
-    #[expect(dead_code, reason = "it is for front ends that have no threads")]
     pub fn obey(&mut self, line: &str) {
         let mut next = self.hear(line);
         while let Some(job) = next {

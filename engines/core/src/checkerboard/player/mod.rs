@@ -7,6 +7,7 @@ mod settings;
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 use std::time::Duration;
 
+use diarch_checkers::{Move, Position};
 use diarch_search::{
     Bound, Effort, Ending, Engine, EngineError, Game, Limits, Line, Playthrough, Progress, Rules, Score,
     Signals, Verdict,
@@ -15,8 +16,6 @@ use diarch_search::{
 pub use self::command::{CommandError, first_word};
 pub use self::history::History;
 use self::settings::Settings;
-use crate::moves::Move;
-use crate::position::Position;
 
 /// What a host is assumed to lose between the engine and its clock.
 const CLOCK_OVERHEAD: Duration = Duration::from_millis(10);

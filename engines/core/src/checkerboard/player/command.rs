@@ -4,12 +4,12 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use diarch_checkers::Position;
+use diarch_checkers::endgame::{Databases, Skipped, default_folder};
 use diarch_search::{Engine, Level, MAX_HASH_MB, MAX_THREADS, Notation, Tunable, Tuning};
 
 use super::settings::Settings;
 use super::{History, Player, lock};
-use crate::endgame::{Databases, Skipped, default_folder};
-use crate::position::Position;
 
 const NAME: &str = concat!("diarch ", env!("CARGO_PKG_VERSION"));
 const MANUAL: &str = "checkers.md";

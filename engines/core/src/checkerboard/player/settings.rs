@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use diarch_checkers::Position;
+use diarch_checkers::endgame::{Databases, default_folder};
 use diarch_nnue::Network;
 use diarch_search::{Engine, EngineError, Level, Tuning};
-
-use crate::endgame::{Databases, default_folder};
-use crate::position::Position;
 
 #[derive(Clone)]
 pub struct Settings {

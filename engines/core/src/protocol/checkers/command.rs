@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use diarch_checkers::player::{History, first_word};
 use diarch_checkers::{Move, Position};
 use diarch_search::{Clock, Limits, Notation, Rules};
 
+use crate::checkerboard::player::{History, first_word};
 use crate::protocol::Request;
 
 /// For a `getmove` that names no limit.

@@ -1,6 +1,6 @@
 //! The line protocols, UCI and the checkers text protocol: parse a line, drive an engine, format a reply.
 //!
-//! They read no input and start no thread. A front end hands each line to a [`Conversation`], and
+//! They read no input and never exit. A front end hands each line to a [`Conversation`], and
 //! gets the replies through a [`Sink`].
 
 pub mod checkers;

@@ -1,9 +1,9 @@
 //! The wording of the replies.
 
-use diarch_checkers::player::{Answer, shown_moves, shown_score};
 use diarch_checkers::{Move, Position};
 use diarch_search::{Effort, Ending, Line, Notation, Playthrough, Rules, Side};
 
+use crate::checkerboard::player::{Answer, shown_moves, shown_score};
 use crate::protocol::one_line;
 
 pub const HELP: &str = "commands: name, about, get KEY, set KEY VALUE, ping, newgame, \

@@ -3,12 +3,12 @@
 mod command;
 pub mod replies;
 
-use diarch_checkers::player::{CommandError, Player, first_word};
 use diarch_checkers::{Move, Position};
 use diarch_search::{Limits, Line, Playthrough, Rules, Signals};
 
 pub use self::command::Command;
 use super::{Protocol, Request, Sink, Task, one_line};
+use crate::checkerboard::player::{CommandError, Player, first_word};
 
 pub struct TextProtocol {
     player: Player,

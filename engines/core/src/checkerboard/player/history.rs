@@ -2,10 +2,8 @@
 
 use std::fmt;
 
+use diarch_checkers::{Move, Position};
 use diarch_search::{MoveError, Notation, Playthrough, Rules};
-
-use crate::moves::Move;
-use crate::position::Position;
 
 #[derive(Clone, Debug)]
 pub struct History {
