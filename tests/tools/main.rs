@@ -1,6 +1,8 @@
 //! `solve`, `analyse` and `play`, as people run them.
 
 mod analysing;
+mod batch_files;
+mod judging_games;
 mod playing;
 mod puzzle_files;
 mod solving;

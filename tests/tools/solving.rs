@@ -1,5 +1,7 @@
 //! What `solve` finds out.
 
+use diarch_checkers::Position;
+use diarch_search::{Notation, Rules};
 use serde_json::json;
 
 use crate::Folder;
@@ -78,4 +80,74 @@ fn other_engines_take_the_same_test_side_by_side() {
             .all(|row| row["line"][0].is_string() && row["cp"].is_number() || row["mate"].is_number())
     );
     solve("f --engine cmd=./missing").says(2, &["cannot start missing"]);
+}
+
+fn solve_text(text: &str) -> crate::Run {
+    Folder::with("f", text).run("solve f --nodes 20000 --json")
+}
+
+#[test]
+fn a_mate_as_quick_as_the_files_is_right() {
+    let board = "7k/8/8/8/8/8/R7/1R2K3 w - -";
+    for [key, mate] in [["Ra7", "Rb8#"], ["Rb7", "Ra8#"]] {
+        for text in [
+            format!("[FEN \"{board}\"]\n1. {key} Kg8 2. {mate} 1-0"),
+            format!("{board} bm {key}; dm 2;"),
+            format!("FEN,Moves\n6k1/8/8/8/8/8/R7/1R2K3 b - - 0 1,Kh8 {key} Kg8 {mate}"),
+        ] {
+            assert_eq!(solve_text(&text).column("solved"), json!([true]), "{text}");
+        }
+    }
+    let no_mate = format!("[FEN \"{board}\"]\n1. Ra6 Kg7 2. Rb7+ *");
+    for text in [no_mate, format!("{board} am Ra7 Rb7; dm 2;")] {
+        assert_eq!(solve_text(&text).column("solved"), json!([false]), "{text}");
+    }
+}
+
+#[test]
+fn a_record_may_start_with_the_losers_move() {
+    let back_rank = "[FEN \"3r2k1/5ppp/8/3N4/8/8/5PPP/4R1K1 b\"]\n1... Rxd5 2. Re8#";
+    let fork = "[FEN \"q3k3/7p/8/3N4/8/8/P7/4K3 b\"]\n1... h6 2. Nc7+ Kd7 3. Nxa8 1-0";
+    let shot = "[Result \"0-1\"]\n[FEN \"B:W18:B10\"]\n1. 10-14 18x9 *";
+    // The result is that of a game in which the solver missed this.
+    let missed = "[FEN \"q3k3/8/7p/3N4/8/8/P7/4K3 w\"]\n1. Nc7+ Kd7 2. Nxa8 0-1";
+    let run = solve_text(
+        &[&format!("{back_rank} 1-0"), &format!("{back_rank} *"), fork, shot, missed].join("\n\n"),
+    );
+    assert_eq!(run.column("move"), json!(["e1e8", "e1e8", "d5c7", "18x9", "d5c7"]));
+    assert_eq!(run.column("solved"), json!([true; 5].to_vec()));
+    assert_eq!(run.rows()[0]["fen"], "6k1/5ppp/8/3r4/8/8/5PPP/4R1K1 w - - 0 2");
+}
+
+#[test]
+fn multipv_gives_the_best_moves_each_with_its_own_score() {
+    let two_mates = "6k1/5ppp/8/8/8/8/Q4PPP/3R2K1 w --multipv 3 --nodes 30000 --threads 1";
+    let row = &solve(&format!("{two_mates} --json")).rows()[0];
+    let lines = row["lines"].as_array().unwrap();
+    assert_eq!(lines.iter().map(|line| line["mate"] == 1).collect::<Vec<_>>(), [true, true, false]);
+    assert!(lines[0]["move"] == row["move"] && lines[0]["move"] != lines[1]["move"]);
+    assert!(row["nodes"].as_u64() <= Some(30_003));
+    solve(two_mates).says(0, &["line 2     (wins in 1) ", "line 3 "]);
+
+    for row in solve("f --multipv 8 --nodes 8000 --json").rows() {
+        let scores = row["lines"].as_array().unwrap().iter().filter_map(|line| line["cp"].as_i64());
+        assert!(scores.rev().is_sorted(), "{row}");
+    }
+    let count = |fen: &str| {
+        solve(&format!("{fen} --multipv 99 --nodes 999 --json")).rows()[0]["lines"].as_array().map(Vec::len)
+    };
+    assert_eq!([count("B:W21-32:B1-12"), count("7k/6Q1/6K1/8/8/8/8/8 b")], [Some(7), Some(0)]);
+    assert!(solve("f --nodes 99 --json").rows()[0].get("lines").is_none());
+}
+
+#[test]
+fn a_line_that_enters_the_databases_is_played_out() {
+    for flags in ["", " --multipv 2", " --mate 2", " --prove"] {
+        let row = &solve(&format!("W:W5,9,K23:BK2,K6 --nodes 5000 --threads 1 --json{flags}")).rows()[0];
+        let line = row["line"].as_array().unwrap().iter().map(|mv| mv.as_str().unwrap());
+        let start = Position::from_fen("W:W5,9,K23:BK2,K6").unwrap();
+        let end = start.read_line(line).fold(start, |position, mv| position.after(mv.unwrap()));
+        assert_eq!((&row["verdict"], end.count_moves()), (&json!("win"), 0), "{flags}: {row}");
+        assert_ne!(end.side_to_move(), start.side_to_move());
+    }
 }

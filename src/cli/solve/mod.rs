@@ -11,6 +11,7 @@ use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
 use diarch_core::analysis::Analysable;
 use diarch_core::puzzle::{Format, Summary, error_json, picture};
+use indicatif::ProgressBar;
 
 use super::batch_flags::{BatchFlags, peek, printer, puzzle_file};
 use super::game_files::Skipped;
@@ -84,7 +85,8 @@ impl Options {
         }
         let mut output = Output::new(self, &files, &solver, is_single)?;
         let counted = Input::puzzles(inputs, self.game);
-        let bar = progress::counting(&files, || counted.count());
+        let bar =
+            if is_single { ProgressBar::hidden() } else { progress::counting(&files, || counted.count()) };
         let done = solver.run(&self.flags.threads.pool()?, puzzles, |solved| {
             bar.inc(1);
             bar.suspend(|| output.take(solved))

@@ -8,6 +8,8 @@ mod judgement;
 mod puzzles;
 mod remark;
 
+use std::collections::HashMap;
+
 use diarch_search::Side;
 
 pub use self::json::error_json;
@@ -23,7 +25,7 @@ pub struct Review<G: Analysable> {
     /// These two are of the position before each ply, and of the last.
     situations: Vec<Situation<G>>,
     analyses: Vec<Analysis<G::Move>>,
-    /// By ply. None where nobody chose the move, or the engine gave no score.
+    /// By ply. None where nobody chose the move, it has been marked before, or the engine gave no score.
     judgements: Vec<Option<Judgement>>,
 }
 
@@ -46,9 +48,21 @@ impl<G: Analysable> Review<G> {
         }
         analyses.reverse();
         let review = Self { record, situations, analyses, judgements: Vec::new() };
-        let judge = |(ply, is_book): (usize, bool)| review.judge(ply).filter(|_| !is_book);
-        let judgements = book::book_plies(&review.record).into_iter().enumerate().map(judge).collect();
-        Ok(Self { judgements, ..review })
+        Ok(Self { judgements: review.judge_all(), ..review })
+    }
+
+    /// A move that is repeated in the same position is marked again only if it has become worse.
+    fn judge_all(&self) -> Vec<Option<Judgement>> {
+        let mut earlier_marks = HashMap::new();
+        let judge = |(ply, is_book): (usize, bool)| {
+            let judgement = self.judge(ply).filter(|_| !is_book)?;
+            let keys = [ply, ply + 1].map(|ply| self.situations[ply].position().key());
+            let earlier = earlier_marks.entry(keys).or_insert(None);
+            let is_news = judgement.mark.is_none() || judgement.mark > *earlier;
+            *earlier = judgement.mark.max(*earlier);
+            is_news.then_some(judgement)
+        };
+        book::book_plies(&self.record).into_iter().enumerate().map(judge).collect()
     }
 
     /// The engine's own choice costs nothing, whatever the next search found.

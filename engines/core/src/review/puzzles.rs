@@ -35,7 +35,8 @@ impl<G: Analysable> Review<G> {
             let situation = Situation::new(self.situations[index].position());
             let solution = only_good_move(&situation, engine, limits)?;
             if let Some(solution) = solution.filter(|it| it.best_move() == self.analyses[index].best_move()) {
-                let id = format!("{}, move {}", self.title(), self.move_number(index));
+                let colour = G::COLOURS[self.mover(index).index()];
+                let id = format!("{}, move {} of {colour}", self.title(), self.move_number(index));
                 let (puzzle, tags) =
                     (Puzzle::new(id, situation, Answer::default()), self.record.tags.clone());
                 puzzles.push(GamePuzzle { puzzle, solution, tags, played, mark });
