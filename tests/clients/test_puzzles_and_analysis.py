@@ -56,6 +56,27 @@ def test_the_losing_move_of_a_miniature_is_found():
     assert nodes[-2].eval().black().mate() == 1 and len(nodes[-2].parent.variations) == 2
 
 
+def test_a_players_mistakes_come_back_as_puzzles(tmp_path):
+    game = '[Event "A; B"]\n[White "Ann"]\n\n1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxh7 Rxh7 0-1'
+    for name in ("p.epd", "p.pgn"):
+        run("analyse", "-", "--nodes", 4000, "--player", "ann", "--puzzles", tmp_path / name, input=game)
+    board, fields = chess.Board.from_epd((tmp_path / "p.epd").read_text())
+    assert [board.san(move) for move in fields["bm"] + fields["am"]] == ["Qxf7#", "Qxh7"]
+    assert "Event: A; B" in fields["c1"]
+    puzzle = chess.pgn.read_game(io.StringIO((tmp_path / "p.pgn").read_text()))
+    assert [node.san() for node in puzzle.variations] == ["Qxf7#", "Qxh7"]
+    assert (puzzle.board().fen(), puzzle.headers["White"]) == (board.fen(), "Ann")
+
+
+def test_a_repetition_that_nobody_claimed_costs_the_winner_nothing():
+    games = data("checkers/games/tinsley.pdn").read_text().split("[Event ")
+    game = "[Event " + next(game for game in games if game.startswith('"London 1992, game 5"'))
+    moves = json.loads(run("analyse", "-", "--nodes", 30_000, "--json", input=game))["moves"]
+    repeating = moves[71:81:2]
+    assert {move["move"] for move in repeating} == {"6-2", "2-6"}
+    assert all(move["cp"] > 30 and move["mark"] != "blunder" for move in repeating)
+
+
 @pytest.mark.parametrize("name", ["anastasian-lewis.pgn", "cutechess-fischerrandom.pgn"])
 def test_analysed_chess_keeps_its_moves(name):
     path = data("chess/games") / name

@@ -171,7 +171,7 @@ fn a_puzzle_has_one_clear_answer_and_keeps_its_game() {
         run.column("move")
     };
     assert_eq!(answers("p.epd", ""), json!(["h5f7", "f3h4", "c3e4"]));
-    assert!(folder.read("p.epd").contains("am Qxh7; ptp Event Club White \"Ann Lee\""));
+    assert!(folder.read("p.epd").contains("am Qxh7; c1 \"Event: Club, White: Ann Lee, Black: Bo"));
     assert_eq!(answers("p.pgn", " --player ANN__lee"), json!(["h5f7"]));
     let puzzle = on_one_line(&folder.read("p.pgn"));
     for part in

@@ -117,6 +117,10 @@ fn a_record_may_start_with_the_losers_move() {
     assert_eq!(run.column("move"), json!(["e1e8", "e1e8", "d5c7", "18x9", "d5c7"]));
     assert_eq!(run.column("solved"), json!([true; 5].to_vec()));
     assert_eq!(run.rows()[0]["fen"], "6k1/5ppp/8/3r4/8/8/5PPP/4R1K1 w - - 0 2");
+
+    let folder = Folder::with("f", "7k/8/5K2/8/8/8/8/6R1 b\nrnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b");
+    let lost = folder.run("solve f --nodes 9000 --json --out lost.pgn");
+    assert_eq!(folder.run("solve lost.pgn --nodes 9000 --json").column("fen"), lost.column("fen"));
 }
 
 #[test]

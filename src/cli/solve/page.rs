@@ -1,7 +1,7 @@
 //! One puzzle for a person: the board, and all that was found.
 
 use diarch_core::analysis::{Analysable, Analysis};
-use diarch_core::puzzle::{Attempt, Composition, Finding, Judged, Play, Puzzle, Rival};
+use diarch_core::puzzle::{Attempt, Composition, Finding, Grade, Play, Puzzle, Rival};
 use diarch_search::Verdict;
 
 use crate::record::Kind;
@@ -20,9 +20,9 @@ pub fn findings<G: Analysable>(puzzle: &Puzzle<G>, attempt: &Attempt<G>, engine:
     page.extend((!puzzle.id.starts_with("position:")).then(|| field("puzzle", &puzzle.id)));
     page.extend(engine.map(|name| field("engine", name)));
     page += &best_move(&position, attempt);
-    match &attempt.judged {
-        Judged { failure: Some(failure), .. } => page += &field("answer", format!("wrong: {failure}")),
-        Judged { solved: Some(true), right_from: Some(nodes), .. } => {
+    match &attempt.grade {
+        Grade { failure: Some(failure), .. } => page += &field("answer", format!("wrong: {failure}")),
+        Grade { solved: Some(true), right_from: Some(nodes), .. } => {
             page += &field("answer", format!("right, from {nodes} nodes on"));
         }
         _ => {}

@@ -17,11 +17,11 @@ pub fn heading(names_engines: bool) -> String {
 
 /// One row, and with MultiPV one more for each other move.
 pub fn rows<G: Analysable>(puzzle: &Puzzle<G>, attempt: &Attempt<G>, engine: Option<&str>) -> String {
-    let (position, judged, blank) = (puzzle.situation.position(), &attempt.judged, String::new);
+    let (position, grade, blank) = (puzzle.situation.position(), &attempt.grade, String::new);
     let [score, verdict, mut line] = line_cells(&position, &attempt.analysis);
     line.extend(attempt.rivals.iter().flatten().map(|it| format!("; not unique: {}", rival(it))));
-    let answer = judged.solved.map_or("-", |solved| if solved { "right" } else { "WRONG" }).to_owned();
-    let right_from = judged.right_from.map_or("-".to_owned(), |nodes| nodes.to_string());
+    let answer = grade.solved.map_or("-", |solved| if solved { "right" } else { "WRONG" }).to_owned();
+    let right_from = grade.right_from.map_or("-".to_owned(), |nodes| nodes.to_string());
     let nodes = attempt.analysis.nodes.to_string();
     let mut rows = columns(engine, [puzzle.id.clone(), answer, score, verdict, right_from, nodes, line]);
     for other in attempt.lines.iter().flatten().skip(1) {

@@ -44,3 +44,20 @@ impl Cancellation {
         self.check().map(|()| result)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_running_search_is_stopped_and_no_other_starts() {
+        let cancellation = Cancellation::default();
+        assert_eq!(cancellation.run(Signals::is_stopped).ok(), Some(false));
+        let stopped = cancellation.run(|signals| {
+            cancellation.clone().cancel();
+            assert!(signals.is_stopped());
+        });
+        assert!(matches!(stopped, Err(AnalysisError::Cancelled)));
+        assert!(cancellation.run(|_| panic!("a search has started")).is_err());
+    }
+}

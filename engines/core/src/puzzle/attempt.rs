@@ -2,7 +2,7 @@
 
 use diarch_search::Verdict;
 
-use super::{Composition, Finding, Judged, Puzzle, Rival};
+use super::{Composition, Finding, Grade, Puzzle, Rival};
 use crate::analysis::{Analysable, Analysis, AnalysisEngine, BuiltIn, Limits, Result, Score};
 
 /// Where the prover finds no mate, a search of so many nodes still gives a move and a score.
@@ -12,7 +12,7 @@ const FALLBACK_NODES: u64 = 100_000;
 pub struct Attempt<G: Analysable> {
     /// Of the first position, with the cost of the whole line.
     pub analysis: Analysis<G::Move>,
-    pub judged: Judged,
+    pub grade: Grade,
     /// With MultiPV: the best moves, best first.
     pub lines: Option<Vec<Analysis<G::Move>>>,
     pub composition: Option<Composition<G::Move>>,
@@ -21,15 +21,15 @@ pub struct Attempt<G: Analysable> {
 }
 
 impl<G: Analysable> Attempt<G> {
-    fn new(analysis: Analysis<G::Move>, judged: Judged) -> Self {
-        Self { analysis, judged, lines: None, composition: None, rivals: None }
+    fn new(analysis: Analysis<G::Move>, grade: Grade) -> Self {
+        Self { analysis, grade, lines: None, composition: None, rivals: None }
     }
 
     /// For an engine that gave no answer.
     pub fn forfeited(cause: String) -> Self {
         Self::new(
             Analysis::default(),
-            Judged { solved: Some(false), failure: Some(cause), ..Judged::default() },
+            Grade { solved: Some(false), failure: Some(cause), ..Grade::default() },
         )
     }
 }
@@ -83,7 +83,7 @@ impl<G: Analysable> Puzzle<G> {
         engine: &mut dyn AnalysisEngine<G>,
         limits: &Limits,
     ) -> Result<Attempt<G>> {
-        let judged = self.judge(&mut analysis, engine, limits)?;
-        Ok(Attempt::new(analysis, judged))
+        let grade = self.judge(&mut analysis, engine, limits)?;
+        Ok(Attempt::new(analysis, grade))
     }
 }

@@ -9,6 +9,7 @@ use crate::review::GamePuzzle;
 
 /// A game's tags that would be false of one position from it.
 const WHOLE_GAME_TAGS: [&str; 6] = ["FEN", "SetUp", "Result", "PlyCount", "WhiteAccuracy", "BlackAccuracy"];
+const PROVEN: &str = ", proven";
 
 #[derive(Clone, Copy, Debug)]
 pub enum Format {
@@ -43,8 +44,8 @@ impl Format {
             Self::Epd => {
                 let mut epd = epd(puzzle, solution);
                 epd.operations.push(("am".to_owned(), vec![epd.position.record_move(*played)]));
-                let pairs: Vec<_> = tags.iter().flat_map(<[_; 2]>::from).map(str::to_owned).collect();
-                epd.operations.extend((!pairs.is_empty()).then(|| ("ptp".to_owned(), pairs)));
+                let pairs: Vec<_> = tags.iter().map(|(name, value)| format!("{name}: {value}")).collect();
+                epd.operations.extend((!pairs.is_empty()).then(|| ("c1".to_owned(), vec![pairs.join(", ")])));
                 format!("{epd}\n")
             }
             Self::Record => {
@@ -66,6 +67,13 @@ impl Format {
     }
 }
 
+/// Whether a record opens with the comment that [`Format::write`] gives the solution of a lost position.
+pub(super) fn is_lost_solution<G: Analysable>(record: &Record<G>) -> bool {
+    let score = record.line.comments.first().map_or("", |comment| comment.trim_end_matches(PROVEN));
+    let is_number = |text: &str| text.parse::<f64>().is_ok();
+    score == "table loss" || ["loses in ", "-"].iter().filter_map(|it| score.strip_prefix(it)).any(is_number)
+}
+
 fn epd<G: Analysable>(puzzle: &Puzzle<G>, solution: &Analysis<G::Move>) -> Epd<G> {
     let position = puzzle.situation.position();
     let line = position.write_line(&solution.line, G::record_move);
@@ -83,7 +91,7 @@ fn record<G: Analysable>(puzzle: &Puzzle<G>, solution: &Analysis<G::Move>) -> Re
     let start = puzzle.situation.position();
     let mut tags = Tags::default();
     tags.push("Event", &puzzle.id);
-    let proof = if solution.proven.is_some() { ", proven" } else { "" };
+    let proof = if solution.proven.is_some() { PROVEN } else { "" };
     let comments = Vec::from_iter(solution.score.map(|score| format!("{score}{proof}")));
     let outcome = solution.verdict(&G::SCALE).map(|verdict| match verdict {
         Verdict::Win => Outcome::win_for(start.side_to_move()),

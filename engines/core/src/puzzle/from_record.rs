@@ -2,6 +2,7 @@
 
 use diarch_search::Verdict;
 
+use super::export::is_lost_solution;
 use super::stipulation::refuse_fairy;
 use super::{Answer, ID_TAG, Puzzle};
 use crate::analysis::{Analysable, Situation};
@@ -35,5 +36,5 @@ fn starts_with_losers_move<G: Analysable>(record: &Record<G>, moves: &[G::Move])
     let Some((&first, rest)) = moves.split_first() else { return false };
     let is_won_by_result = record.outcome == Some(Outcome::win_for(!record.start.side_to_move()));
     let is_won_on_board = Situation::new(record.start.after(first)).winning_length(rest).is_some();
-    is_won_on_board || is_won_by_result && moves.len().is_multiple_of(2)
+    (is_won_on_board || is_won_by_result && moves.len().is_multiple_of(2)) && !is_lost_solution(record)
 }

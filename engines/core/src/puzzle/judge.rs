@@ -4,7 +4,7 @@ use super::Puzzle;
 use crate::analysis::{Analysable, Analysis, AnalysisEngine, Limits, Result, Score, Situation};
 
 #[derive(Clone, Debug, Default)]
-pub struct Judged {
+pub struct Grade {
     /// None if the file gives no answer.
     pub solved: Option<bool>,
     /// What was wrong, in words.
@@ -31,22 +31,22 @@ impl<G: Analysable> Puzzle<G> {
         analysis: &mut Analysis<G::Move>,
         engine: &mut dyn AnalysisEngine<G>,
         limits: &Limits,
-    ) -> Result<Judged> {
+    ) -> Result<Grade> {
         let (answer, turn) = (&self.answer, self.turn(0));
         let scored = answer.points.iter().find(|&&(mv, _)| Some(mv) == analysis.best_move());
         let most = answer.points.iter().map(|&(_, points)| points).max();
-        let mut judged = Judged {
+        let mut grade = Grade {
             solved: None,
             failure: turn.wrong_move(analysis).or_else(|| self.wrong_score(analysis)),
             right_from: turn.right_from(analysis),
             points: most.map(|most| (scored.map_or(0, |&(_, points)| points), most)),
         };
-        self.play_on(&mut judged, analysis, engine, limits)?;
+        self.play_on(&mut grade, analysis, engine, limits)?;
         if turn.judges_moves() || answer.mate.is_some() || answer.verdict.is_some() {
-            judged.solved = Some(judged.failure.is_none());
+            grade.solved = Some(grade.failure.is_none());
         }
-        judged.right_from.take_if(|_| judged.failure.is_some());
-        Ok(judged)
+        grade.right_from.take_if(|_| grade.failure.is_some());
+        Ok(grade)
     }
 
     /// The turn after so many plies of the file's line.
@@ -82,7 +82,7 @@ impl<G: Analysable> Puzzle<G> {
     /// Plays the file's replies for as long as the engine finds the file's moves.
     fn play_on(
         &self,
-        judged: &mut Judged,
+        grade: &mut Grade,
         whole: &mut Analysis<G::Move>,
         engine: &mut dyn AnalysisEngine<G>,
         limits: &Limits,
@@ -90,7 +90,7 @@ impl<G: Analysable> Puzzle<G> {
         let (line, mut last_move) = (&self.answer.line, whole.best_move());
         for ply in (2..line.len()).step_by(2) {
             // Another move than the file's was right only if it wins as quickly, which settles the puzzle.
-            if judged.failure.is_some() || last_move != Some(line[ply - 2]) {
+            if grade.failure.is_some() || last_move != Some(line[ply - 2]) {
                 break;
             }
             let turn = self.turn(ply);
@@ -99,8 +99,8 @@ impl<G: Analysable> Puzzle<G> {
             if whole.mate().is_none() {
                 whole.line = [&line[..ply], &later.line].concat();
             }
-            judged.right_from = judged.right_from.max(turn.right_from(&later));
-            judged.failure = turn.wrong_move(&later).map(|cause| format!("move {}: {cause}", ply / 2 + 1));
+            grade.right_from = grade.right_from.max(turn.right_from(&later));
+            grade.failure = turn.wrong_move(&later).map(|cause| format!("move {}: {cause}", ply / 2 + 1));
             last_move = later.best_move();
         }
         Ok(())

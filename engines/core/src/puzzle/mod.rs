@@ -21,7 +21,7 @@ pub use self::attempt::Attempt;
 pub use self::composition::{Composition, Defence, Finding, Play};
 pub use self::export::Format;
 pub use self::json::error_json;
-pub use self::judge::Judged;
+pub use self::judge::Grade;
 pub use self::picture::picture;
 pub use self::source::Puzzles;
 pub use self::summary::{Group, Summary};

@@ -53,19 +53,19 @@ pub struct Summary {
 
 impl Summary {
     pub fn add<G: Analysable>(&mut self, puzzle: &Puzzle<G>, attempt: &Attempt<G>) {
-        let Attempt { analysis, judged, .. } = attempt;
+        let Attempt { analysis, grade, .. } = attempt;
         self.count(Group::Proven, analysis.proven.is_some().into(), 1);
-        if let Some((scored, most)) = judged.points {
+        if let Some((scored, most)) = grade.points {
             self.count(Group::Points, scored, most);
         }
         if let Some(wanted) = puzzle.answer.mate {
             let is_found = analysis.mate().is_some_and(|moves| moves.signum() == wanted.signum());
             self.count(Group::MatesFound, is_found.into(), 1);
         }
-        if let Some(solved) = judged.solved {
+        if let Some(solved) = grade.solved {
             groups_of(puzzle).for_each(|group| self.count(group, solved.into(), 1));
         }
-        if let Some(failure) = &judged.failure {
+        if let Some(failure) = &grade.failure {
             self.failure_count += 1;
             let is_listed = self.failure_count <= FAILURES_LISTED;
             self.failures.extend(is_listed.then(|| format!("{:.100}: {failure}", puzzle.id)));
