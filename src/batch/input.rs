@@ -37,14 +37,16 @@ impl Input {
         if let Self::File(path) = self { Some(path.clone()) } else { None }
     }
 
+    /// Each file goes through `prepare` before it is read.
     pub fn puzzles(
         inputs: Vec<Self>,
         game: Option<Kind>,
+        prepare: fn(Lines) -> Lines,
     ) -> impl Iterator<Item = Result<AnyPuzzle, ParseError>> + Send {
         inputs.into_iter().flat_map(move |input| {
             or_error(match input {
                 Self::Position(text) => Ok(Puzzles::of_position(&text, game)),
-                Self::File(path) => open(&path).map(|lines| Puzzles::new(lines, game, false)),
+                Self::File(path) => open(&path).map(|lines| Puzzles::new(prepare(lines), game, false)),
             })
         })
     }

@@ -12,13 +12,13 @@ use diarch_core::puzzle::Format;
 use diarch_core::review::{Mark, Review, error_json};
 use diarch_search::Side;
 
-use super::batch_flags::{BatchFlags, peek, printer, puzzle_file};
+use super::batch_flags::{BatchFlags, peek, printer, puzzle_file, without_warnings};
 use super::game_files::{Skipped, games_in};
 use super::progress;
 use crate::batch::{AnyReviewed, Reviewed, Reviewer, one_at_a_time};
 use crate::files::{Replacement, check_apart, check_readable};
 use crate::page::ReviewPage;
-use crate::record::{Kind, ParseError, RawGame, Spelling};
+use crate::record::{Kind, Spelling};
 use crate::stdout::notify;
 
 const USUAL_TIME: Duration = Duration::from_millis(250);
@@ -63,12 +63,14 @@ impl Options {
         ensure!(batch.engines.len() == 1, "--engine: games are analysed by one engine");
         let mut output = Output::new(self)?;
 
-        let (games, is_single) = peek(games(files.clone(), self.game), self.json, &files);
+        let kind = self.game;
+        let games = one_at_a_time(files.clone(), move |lines| games_in(lines, kind));
+        let (games, is_single) = peek(games, self.json, &files);
         // Several threads never search alike twice, and a node limit has to.
         if is_single && batch.limits.nodes.is_none() {
             batch.resources.threads = self.flags.threads.count();
         }
-        let counted = self::games(files.clone(), self.game);
+        let counted = one_at_a_time(files.clone(), move |lines| games_in(without_warnings(lines), kind));
         let bar = progress::counting(&files, || counted.flatten().map(|game| game.move_count() + 1).sum());
         let (makes_puzzles, player) = (self.puzzles.is_some(), self.player.as_deref());
         let reviewer = Reviewer { batch, makes_puzzles, player, progress: &|| bar.inc(1) };
@@ -76,13 +78,6 @@ impl Options {
         bar.finish_and_clear();
         done.and_then(|()| output.finish())
     }
-}
-
-fn games(
-    files: Vec<PathBuf>,
-    kind: Option<Kind>,
-) -> impl Iterator<Item = Result<RawGame, ParseError>> + Send {
-    one_at_a_time(files, move |lines| games_in(lines, kind))
 }
 
 /// Where the reviews arrive, in order.

@@ -14,6 +14,7 @@ use super::{Threads, matches};
 use crate::batch::Batch;
 use crate::client::Launch;
 use crate::files::{Replacement, is_stream};
+use crate::record::Lines;
 use crate::stdout::{offer, print};
 use crate::tables::Tables;
 
@@ -92,6 +93,11 @@ pub fn peek<T: Send>(
     let head: Vec<_> = items.by_ref().take(if is_dialogue { 0 } else { 2 }).collect();
     let is_single = head.len() == 1;
     (head.into_iter().chain(items), is_single)
+}
+
+/// For the progress bar's count, which reads the files a second time.
+pub fn without_warnings(lines: Lines) -> Lines {
+    lines.on_warning(drop)
 }
 
 /// Once nobody reads standard output, the work goes on only if some of it goes to files.

@@ -180,6 +180,9 @@ fn a_puzzle_has_one_clear_answer_and_keeps_its_game() {
         assert!(puzzle.contains(part), "'{part}' is not in {puzzle}");
     }
 
+    let accented = Folder::with("g", SCHOLAR.replace("Ann Lee", "Jos\u{e9}"));
+    accented.run("analyse g --nodes 4000 --puzzles p.epd --player JOSE\u{301}").says(0, &["p.epd: 1"]);
+
     let run = folder.run("analyse g --nodes 100 --puzzles p.pgn --player Ann --out a.pgn");
     run.says(2, &["no game has a player named 'Ann'", "'Ann Lee', 'Bo', 'Cy'"]);
     assert!(on_one_line(&folder.read("p.pgn")) == puzzle && folder.read("a.pgn").contains("[%eval"));

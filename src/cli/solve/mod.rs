@@ -3,6 +3,7 @@
 mod page;
 mod table;
 
+use std::convert::identity;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -13,7 +14,7 @@ use diarch_core::analysis::Analysable;
 use diarch_core::puzzle::{Format, Summary, error_json, picture};
 use indicatif::ProgressBar;
 
-use super::batch_flags::{BatchFlags, peek, printer, puzzle_file};
+use super::batch_flags::{BatchFlags, peek, printer, puzzle_file, without_warnings};
 use super::game_files::Skipped;
 use super::{CHECK_FAILED, progress};
 use crate::batch::{AnySolved, Input, Method, Solved, Solver};
@@ -78,13 +79,14 @@ impl Options {
         self.svg.as_deref().map(check_writable).transpose()?;
         let mut solver = self.solver()?;
 
-        let (puzzles, is_single) = peek(Input::puzzles(inputs.clone(), self.game), self.json, &files);
+        let (puzzles, is_single) =
+            peek(Input::puzzles(inputs.clone(), self.game, identity), self.json, &files);
         // Several threads never search alike twice, and a file at a node limit has to.
         if is_single && (files.is_empty() || solver.batch.limits.nodes.is_none()) {
             solver.batch.resources.threads = self.flags.threads.count();
         }
         let mut output = Output::new(self, &files, &solver, is_single)?;
-        let counted = Input::puzzles(inputs, self.game);
+        let counted = Input::puzzles(inputs, self.game, without_warnings);
         let bar =
             if is_single { ProgressBar::hidden() } else { progress::counting(&files, || counted.count()) };
         let done = solver.run(&self.flags.threads.pool()?, puzzles, |solved| {

@@ -17,7 +17,7 @@ use self::judgement::Judgement;
 pub use self::judgement::Mark;
 pub use self::puzzles::GamePuzzle;
 use crate::analysis::{Analysable, Analysis, AnalysisEngine, Limits, Result, Score, Situation};
-use crate::record::{Kind, Record};
+use crate::record::{Kind, Record, normalise_name};
 
 pub struct Review<G: Analysable> {
     /// Without the marks of any earlier review.
@@ -123,10 +123,13 @@ impl<G: Analysable> Review<G> {
         self.players().join(" - ")
     }
 
-    /// The sides that a player of this name has, whatever its case and spacing.
+    /// The sides that a player of this name has, whatever its case, spacing and encoding of accents.
     pub fn sides_of(&self, name: &str) -> Vec<Side> {
-        let words = |name: &str| name.split_whitespace().map(str::to_lowercase).collect::<Vec<_>>();
-        Side::BOTH.into_iter().filter(|side| words(self.players()[side.index()]) == words(name)).collect()
+        let spelling = |name: &str| normalise_name(name).to_lowercase();
+        Side::BOTH
+            .into_iter()
+            .filter(|side| spelling(self.players()[side.index()]) == spelling(name))
+            .collect()
     }
 }
 
