@@ -1,6 +1,7 @@
 //! `diarch checkers`, through a pipe.
 
 mod commands;
+mod databases;
 mod pitfalls;
 mod searching;
 

@@ -1,6 +1,8 @@
 //! The engine as its users meet it: over UCI and on the command line.
 
 mod commands;
+mod endings;
+mod levels;
 mod minimax;
 mod mishaps;
 mod openbench;

@@ -60,6 +60,40 @@ fn a_book_is_played_by_its_weights_and_a_damaged_one_is_named() {
     assert_eq!(["1. a3 ", "1. h4 "].map(|opening| games.matches(opening).count()), [2, 2]);
 }
 
+/// A session that plays from a book with these bytes.
+fn with_book(folder: &tempfile::TempDir, bytes: &[u8]) -> Session {
+    let path = folder.path().join("book.bin");
+    std::fs::write(&path, bytes).unwrap();
+    let mut session = Session::start();
+    session.send(format!("setoption name OwnBook value true\nsetoption name BookFile value {}", path.display()));
+    session
+}
+
+#[test]
+fn a_book_that_goes_round_in_a_circle_is_left() {
+    let circle = ["g1h3", "g8h6", "h3g1", "h6g8"];
+    let mut position = Position::start();
+    let entries = circle.map(|mv| {
+        let entry = (position, mv, 1);
+        position.apply(position.parse_move(mv).unwrap());
+        entry
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let mut session = with_book(&folder, &book(&entries));
+    assert_eq!(session.search("startpos moves g1h3 g8h6", "depth 6").best(), "h3g1");
+    let twice_round = format!("startpos moves {} g1h3 g8h6 h3g1", circle.join(" "));
+    assert_eq!(session.search(&twice_round, "depth 6").number("depth"), 6, "a book move has less");
+}
+
+#[test]
+fn a_book_is_found_after_a_double_step_beside_a_pinned_pawn() {
+    // The key is python-chess's, and the move is a2a3.
+    let entry = 0xad00_6ad2_65dc_dbb2_u128 << 64 | (8 << 6 | 16) << 48 | 1 << 32;
+    let folder = tempfile::tempdir().unwrap();
+    let game = "startpos moves e4 e5 Nf3 Nc6 d4 exd4 e5 Qe7 h3 d5";
+    assert_eq!(with_book(&folder, &entry.to_be_bytes()).search(game, "depth 6").best(), "a2a3");
+}
+
 #[test]
 fn a_missing_or_damaged_table_is_named_once_and_play_goes_on() {
     let folder = tempfile::tempdir().unwrap();
