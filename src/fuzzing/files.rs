@@ -6,7 +6,7 @@ use std::sync::Arc;
 use diarch_checkers::endgame::Databases;
 use diarch_chess::PolyglotBook;
 use diarch_nnue::{BucketRule, Cpu, CpuTask, Geometry, Inputs, Network, NetworkEvaluator, Shape, Simd};
-use diarch_search::{Notation, Rules, Side};
+use diarch_search::{Notation, Playthrough, Rules, Side};
 use tempfile::TempDir;
 
 use crate::record::{Checkers, Chess};
@@ -110,7 +110,7 @@ pub fn book(bytes: &[u8]) {
     let Ok(book) = PolyglotBook::open(&path) else { return };
     let (mut position, mut random) = (Chess::start(), fastrand::Rng::with_seed(0));
     for _ in 0..4 {
-        let Ok(Some(mv)) = book.choose(&position, &mut random) else { return };
+        let Ok(Some(mv)) = book.choose(&Playthrough::new(position), &mut random) else { return };
         assert!(position.legal_moves().contains(&mv));
         position.apply(mv);
     }

@@ -45,6 +45,7 @@ fn a_loser_plays_for_time_when_the_counter_is_near() {
     let detour = "18-14 32-27 14-9 27-31 9-5 31-26 5-1 26-30 1-6 30-25 6-2 25-29 2-7 29-25 7-3 25-21";
     let approach = "3-8 21-25 8-4 25-30 4-8 30-26 8-11 26-31 11-15 31-26 15-10 26-30 10-6 30-26 6-10 26-31";
     let arrival = "10-15 31-27 15-19 27-32 19-23";
-    let mut engine = Engine::at(&format!("W:WK18,K28:B12,K32 moves {there} {back} {detour} {approach} {arrival}"));
+    let mut engine =
+        Engine::at(&format!("W:WK18,K28:B12,K32 moves {there} {back} {detour} {approach} {arrival}"));
     assert_eq!(engine.search("depth 1").1, "move 32-27 result loss");
 }

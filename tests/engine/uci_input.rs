@@ -138,7 +138,7 @@ fn the_board_is_shown_with_the_checkers_even_after_a_broken_position() {
 }
 
 #[test]
-fn the_debug_log_has_the_dialogue() {
+fn the_debug_log_has_the_dialogue_and_the_clocks_decisions() {
     for (arguments, script, logged) in [
         (&[][..], "go wtime 100 btime 100", ["< go wtime 100 btime 100", "clock: ", "> bestmove "]),
         (&["checkers"], "getmove clock 0.1", ["< getmove clock 0.1", "clock: ", "> move "]),
@@ -150,6 +150,7 @@ fn the_debug_log_has_the_dialogue() {
         writeln!(child.stdin.take().unwrap(), "{script}").unwrap();
         let log = text(&child.wait_with_output().unwrap().stderr);
         assert!(logged.iter().all(|part| log.contains(part)), "{log}");
+        assert!(log.contains("clock: soft limit") && log.contains("hard limit"), "{log}");
     }
 }
 

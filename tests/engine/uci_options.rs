@@ -65,7 +65,8 @@ fn with_book(folder: &tempfile::TempDir, bytes: &[u8]) -> Session {
     let path = folder.path().join("book.bin");
     std::fs::write(&path, bytes).unwrap();
     let mut session = Session::start();
-    session.send(format!("setoption name OwnBook value true\nsetoption name BookFile value {}", path.display()));
+    session
+        .send(format!("setoption name OwnBook value true\nsetoption name BookFile value {}", path.display()));
     session
 }
 

@@ -4,12 +4,14 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use diarch_search::Rules;
-use shakmaty::zobrist::Zobrist64;
+use diarch_search::{Playthrough, Rules};
+use shakmaty::zobrist::{Zobrist64, ZobristValue};
 use shakmaty::{EnPassantMode, Position as _};
 
-use crate::bitboard::Square;
+use crate::attacks;
+use crate::bitboard::{Bitboard, Square, forward};
 use crate::moves::Move;
+use crate::piece::Kind;
 use crate::position::Position;
 
 const ENTRY_BYTES: u64 = 16;
@@ -42,22 +44,31 @@ impl PolyglotBook {
         if keys.is_sorted() { Ok(book) } else { refuse("its keys are out of order") }
     }
 
-    /// One of the book's legal moves, drawn by their weights. A weight of 0 bars a move.
-    pub fn choose(&self, position: &Position, random: &mut fastrand::Rng) -> io::Result<Option<Move>> {
-        let Some(key) = position.polyglot_key() else { return Ok(None) };
-        let (legal, mut chosen, mut total) = (position.legal_moves(), None, 0);
-        for index in self.first_with(key)?..self.entries {
-            let entry = self.entry(index)?;
-            if entry.key != key {
-                break;
-            }
-            if let Some(&mv) = legal.iter().find(|&&mv| is_written(mv, entry.mv)).filter(|_| entry.weight > 0)
-            {
-                total += u64::from(entry.weight);
-                chosen = if random.u64(..total) < entry.weight.into() { Some(mv) } else { chosen };
+    /// One of the book's legal moves, drawn by their weights. A weight of 0 bars a move, and so does a
+    /// return to an earlier position, since a book's lines may go round in a circle.
+    pub fn choose(
+        &self,
+        game: &Playthrough<Position>,
+        random: &mut fastrand::Rng,
+    ) -> io::Result<Option<Move>> {
+        let position = game.position();
+        let mut moves = position.legal_moves();
+        moves.retain(|mv| !game.earlier_keys().contains(&position.after(*mv).key()));
+        let (mut chosen, mut total) = (None, 0);
+        for key in position.polyglot_keys() {
+            for entry in self.entries_with(key)?.into_iter().filter(|entry| entry.weight > 0) {
+                if let Some(&mv) = moves.iter().find(|&&mv| is_written(mv, entry.mv)) {
+                    total += u64::from(entry.weight);
+                    chosen = if random.u64(..total) < entry.weight.into() { Some(mv) } else { chosen };
+                }
             }
         }
         Ok(chosen)
+    }
+
+    fn entries_with(&self, key: u64) -> io::Result<Vec<Entry>> {
+        let entries = (self.first_with(key)?..self.entries).map(|index| self.entry(index));
+        entries.take_while(|entry| !entry.as_ref().is_ok_and(|entry| entry.key != key)).collect()
     }
 
     fn first_with(&self, key: u64) -> io::Result<u64> {
@@ -88,5 +99,19 @@ fn is_written(mv: Move, bits: u16) -> bool {
 impl Position {
     pub fn polyglot_key(&self) -> Option<u64> {
         Some(self.to_shakmaty()?.zobrist_hash::<Zobrist64>(EnPassantMode::PseudoLegal).0)
+    }
+
+    /// Polyglot's key counts an en passant capture even if it is illegal, which a position does not remember.
+    /// It makes no difference to the play, so a book may have the position under any of these keys.
+    fn polyglot_keys(&self) -> Vec<u64> {
+        let Some(key) = self.polyglot_key() else { return Vec::new() };
+        let (us, step) = (self.mover, forward(self.mover));
+        let passed = self.pieces(!us, Kind::Pawn) & Bitboard::rank_from(us, 4);
+        let targets = passed.shifted(step) & attacks::pawns(us, self.pieces(us, Kind::Pawn));
+        let illegal = targets.filter(|&target| self.en_passant_capturers(target).is_empty());
+        let of_file = |target: Square| {
+            Zobrist64::zobrist_for_en_passant_file(shakmaty::File::new(target.file().into()))
+        };
+        illegal.map(|target| key ^ of_file(target).0).chain([key]).collect()
     }
 }

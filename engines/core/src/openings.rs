@@ -151,7 +151,7 @@ fn walk(book: &PolyglotBook, plies: usize) -> std::io::Result<Vec<Vec<String>>> 
         let (mut game, mut line) = (Playthrough::new(Chess::start()), Vec::new());
         while line.len() < plies
             && game.ending().is_none()
-            && let Some(mv) = book.choose(game.position(), &mut random)?
+            && let Some(mv) = book.choose(&game, &mut random)?
         {
             line.push(game.position().protocol_move(mv));
             game.play(mv);

@@ -21,14 +21,14 @@ struct Novice {
 }
 
 const NOVICES: [Novice; 8] = [
-    Novice { temperature: 400.0, oversight: 0.5, finishing_nodes: 50 },
-    Novice { temperature: 230.0, oversight: 0.4, finishing_nodes: 100 },
-    Novice { temperature: 150.0, oversight: 0.3, finishing_nodes: 200 },
-    Novice { temperature: 100.0, oversight: 0.2, finishing_nodes: 400 },
-    Novice { temperature: 68.0, oversight: 0.15, finishing_nodes: 500 },
-    Novice { temperature: 45.0, oversight: 0.1, finishing_nodes: 700 },
-    Novice { temperature: 27.0, oversight: 0.05, finishing_nodes: FINISHING_NODES },
-    Novice { temperature: 10.0, oversight: 0.02, finishing_nodes: FINISHING_NODES },
+    Novice { temperature: 350.0, oversight: 0.5, finishing_nodes: 50 },
+    Novice { temperature: 205.0, oversight: 0.4, finishing_nodes: 100 },
+    Novice { temperature: 133.0, oversight: 0.3, finishing_nodes: 200 },
+    Novice { temperature: 88.0, oversight: 0.2, finishing_nodes: 400 },
+    Novice { temperature: 59.0, oversight: 0.15, finishing_nodes: 500 },
+    Novice { temperature: 40.0, oversight: 0.1, finishing_nodes: 700 },
+    Novice { temperature: 25.0, oversight: 0.05, finishing_nodes: FINISHING_NODES },
+    Novice { temperature: 9.0, oversight: 0.02, finishing_nodes: FINISHING_NODES },
 ];
 /// The other levels start no iteration after about so many nodes.
 const NODES: [u64; 12] = [100, 200, 380, 680, 1200, 2000, 3400, 5600, 9500, 16_000, 28_000, 50_000];

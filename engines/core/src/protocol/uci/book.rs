@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use diarch_chess::{Move, PolyglotBook};
-use diarch_search::Limits;
+use diarch_search::{Limits, table_verdict};
 
 use super::Uci;
 
@@ -23,12 +23,15 @@ impl Uci {
         Ok(())
     }
 
-    /// Analysis gets no book move.
+    /// Analysis gets no book move, and nor does a position that the tablebases know.
     pub(super) fn book_move(&mut self, limits: &Limits<Move>) -> Option<Move> {
         let is_play =
             !limits.infinite && limits.lines == 1 && limits.win_in.is_none() && limits.root_moves.is_none();
         let (path, book) = self.book.file.as_ref().filter(|_| self.book.is_on && is_play)?;
-        let chosen = book.choose(self.game.position(), &mut fastrand::Rng::new());
+        if table_verdict(&self.game, self.engine.tables()).is_some() {
+            return None;
+        }
+        let chosen = book.choose(&self.game, &mut fastrand::Rng::new());
         chosen.map_err(|error| format!("{path}: {error}")).unwrap_or_else(|cause| {
             self.inform(cause);
             self.book.file = None;

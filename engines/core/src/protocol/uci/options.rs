@@ -46,14 +46,16 @@ enum Control {
         range: RangeInclusive<usize>,
         set: fn(&mut Uci, usize) -> Result<()>,
     },
-    /// Off by default.
-    Check(fn(&mut Uci, bool)),
+    Check {
+        default: bool,
+        set: fn(&mut Uci, bool),
+    },
     /// Empty by default.
     Text(fn(&mut Uci, &str) -> Result<()>),
     Button(fn(&mut Uci)),
 }
 
-const OPTIONS: [(&str, Control); 16] = [
+const OPTIONS: [(&str, Control); 17] = [
     (
         "Hash",
         Control::Spin {
@@ -77,8 +79,8 @@ const OPTIONS: [(&str, Control); 16] = [
         Control::Spin { default: DEFAULT_OVERHEAD_MS as usize, range: 0..=5000, set: Uci::set_overhead },
     ),
     // It only tells clients that `go ponder` works.
-    ("Ponder", Control::Check(|_, _| {})),
-    ("UCI_Chess960", Control::Check(Uci::set_chess960)),
+    ("Ponder", Control::Check { default: false, set: |_, _| {} }),
+    ("UCI_Chess960", Control::Check { default: false, set: Uci::set_chess960 }),
     ("EvalFile", Control::Text(Uci::set_network)),
     ("SyzygyPath", Control::Text(Uci::set_syzygy_path)),
     (
@@ -89,14 +91,18 @@ const OPTIONS: [(&str, Control); 16] = [
             set: Uci::set_probe_limit,
         },
     ),
-    ("OwnBook", Control::Check(|uci, on| uci.book.is_on = on)),
+    ("Syzygy50MoveRule", Control::Check { default: true, set: Uci::set_50_move_rule }),
+    ("OwnBook", Control::Check { default: false, set: |uci, on| uci.book.is_on = on }),
     ("BookFile", Control::Text(Uci::set_book)),
-    ("UCI_ShowWDL", Control::Check(|uci, on| uci.settings.shows_wdl = on)),
+    ("UCI_ShowWDL", Control::Check { default: false, set: |uci, on| uci.settings.shows_wdl = on }),
     (
         "Skill Level",
         Control::Spin { default: Level::FULL.number(), range: 0..=Level::FULL.number(), set: Uci::set_skill },
     ),
-    ("UCI_LimitStrength", Control::Check(|uci, on| uci.settings.strength.is_limited = on)),
+    (
+        "UCI_LimitStrength",
+        Control::Check { default: false, set: |uci, on| uci.settings.strength.is_limited = on },
+    ),
     (
         "UCI_Elo",
         Control::Spin { default: DEFAULT_RATING, range: RATINGS[0]..=TOP_RATING, set: Uci::set_rating },
@@ -107,7 +113,7 @@ const OPTIONS: [(&str, Control); 16] = [
 pub fn declarations() -> String {
     let declare = |(name, control): &(&str, Control)| match control {
         Control::Spin { default, range, .. } => declare_spin(name, default, range),
-        Control::Check(_) => format!("option name {name} type check default false"),
+        Control::Check { default, .. } => format!("option name {name} type check default {default}"),
         Control::Text(_) => format!("option name {name} type string default {EMPTY}"),
         Control::Button(_) => format!("option name {name} type button"),
     };
@@ -161,7 +167,7 @@ impl Uci {
                 Ok(number) if range.contains(&number) => set(self, number)?,
                 _ => bail!("'{value}' is not a whole number from {} to {}", range.start(), range.end()),
             },
-            Control::Check(set) => match value.to_ascii_lowercase().parse() {
+            Control::Check { set, .. } => match value.to_ascii_lowercase().parse() {
                 Ok(checked) => set(self, checked),
                 Err(_) => bail!("'{value}' is not true or false"),
             },

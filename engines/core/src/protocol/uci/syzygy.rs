@@ -10,17 +10,19 @@ use super::Uci;
 pub struct SyzygyOptions {
     path: String,
     probe_limit: usize,
+    has_50_move_rule: bool,
 }
 
 impl Default for SyzygyOptions {
     fn default() -> Self {
-        Self { path: String::new(), probe_limit: Tablebases::MOST_PIECES }
+        Self { path: String::new(), probe_limit: Tablebases::MOST_PIECES, has_50_move_rule: true }
     }
 }
 
 impl SyzygyOptions {
     fn open(&self, complain: impl FnMut(String)) -> Tablebases {
         Tablebases::open(self.path.as_ref(), self.probe_limit, complain)
+            .with_50_move_rule(self.has_50_move_rule)
     }
 }
 
@@ -39,6 +41,11 @@ impl Uci {
         self.syzygy.probe_limit = pieces;
         self.use_tablebases(self.syzygy.open(drop));
         Ok(())
+    }
+
+    pub(super) fn set_50_move_rule(&mut self, has_50_move_rule: bool) {
+        self.syzygy.has_50_move_rule = has_50_move_rule;
+        self.use_tablebases(self.syzygy.open(drop));
     }
 
     fn use_tablebases(&mut self, tablebases: Tablebases) {
