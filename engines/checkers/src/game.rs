@@ -150,10 +150,10 @@ impl Game for Position {
         let (from, to) = (mv.from(), mv.to());
         let piece = u16::from(self.piece_on(from.index() as u8));
         let heading = 2 * u16::from(to.index() > from.index()) + u16::from(to.column() > from.column());
-        let arrival = (4 * piece + heading) * 32 + to.index() as u16;
+        let piece_to = (4 * piece + heading) * 32 + to.index() as u16;
         MoveKeys {
-            arrival,
-            route: 2 * arrival + u16::from(self.is_forcing(mv)),
+            piece_to,
+            from_to: 2 * piece_to + u16::from(self.is_forcing(mv)),
             victim: (2 * mv.captured().count_ones().min(7) + u32::from(mv.captured() & self.kings != 0))
                 as u8,
         }

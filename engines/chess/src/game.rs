@@ -19,7 +19,7 @@ impl Game for Position {
     type Tables = Tablebases;
 
     const TUNING: Tuning = Tuning::DEFAULT;
-    const HAS_EXCHANGES: bool = true;
+    const HAS_SEE: bool = true;
     const HAS_ATTACK_SCORE: bool = true;
     /// The search then finds natural play, where the least DTZ would throw a queen away to make a capture
     /// come sooner.
@@ -78,8 +78,8 @@ impl Game for Position {
         let (flees, dares) = (u16::from(self.threats.contains(from)), u16::from(self.threats.contains(to)));
         let victim = self.squares[to.index()].map_or(Kind::King, |victim| victim.kind());
         MoveKeys {
-            arrival: (64 * self.piece_at(from).index() + to.index()) as u16,
-            route: mv.0 & 0xFFF | flees << 12 | dares << 13 | (self.mover.index() as u16) << 14,
+            piece_to: (64 * self.piece_at(from).index() + to.index()) as u16,
+            from_to: mv.0 & 0xFFF | flees << 12 | dares << 13 | (self.mover.index() as u16) << 14,
             victim: 2 * victim as u8 + dares as u8,
         }
     }
@@ -122,7 +122,7 @@ impl Game for Position {
     }
 
     #[inline(always)]
-    fn richness(&self) -> i32 {
+    fn material_phase(&self) -> i32 {
         let minors = (self.kind(Kind::Knight) | self.kind(Kind::Bishop)).len();
         (25 * minors + 40 * self.kind(Kind::Rook).len() + 76 * self.kind(Kind::Queen).len()) as i32 - 256
     }
@@ -139,7 +139,7 @@ impl Game for Position {
 
     /// Zugzwang is common with only king and pawns, and with one piece beside a king that cannot move.
     #[inline(always)]
-    fn can_pass(&self) -> bool {
+    fn allows_null_move(&self) -> bool {
         let own = self.side(self.mover);
         let pieces = own & !self.kind(Kind::Pawn) & !self.kind(Kind::King);
         pieces.has_several()
@@ -147,7 +147,7 @@ impl Game for Position {
     }
 
     #[inline(always)]
-    fn pass(&mut self) {
+    fn make_null_move(&mut self) {
         Position::pass(self);
     }
 

@@ -18,8 +18,8 @@ use crate::prover::Prover;
 use crate::report::{Observer, Outcome, Progress};
 use crate::score::{MAX_PLY, Score};
 use crate::signals::Signals;
-use crate::table::Table;
-use crate::tree::{Job, Worker, elect};
+use crate::tree::{Job, Worker, vote};
+use crate::tt::TranspositionTable;
 use crate::tuning::Tuning;
 
 pub const MAX_THREADS: usize = 1024;
@@ -47,7 +47,7 @@ type Workers<G, E> = Vec<Mutex<Worker<G, E>>>;
 /// A setting that fails leaves the engine as it was.
 pub struct Engine<G: Game, E = NetworkEvaluator<G>> {
     simd: Simd,
-    table: Table,
+    tt: TranspositionTable,
     hash_mb: usize,
     workers: Workers<G, E>,
     histories: Histories,
@@ -89,7 +89,7 @@ impl<G: Game> Engine<G> {
             return Ok(());
         }
         let network = self.evaluator().network().clone();
-        let (workers, histories) = (Self::hire(threads, &network)?, Histories::new(threads)?);
+        let (workers, histories) = (Self::new_workers(threads, &network)?, Histories::new(threads)?);
         let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
         self.pool = Some(builder.thread_name(|index| format!("search-{index}")).build()?);
         (self.workers, self.histories) = (workers, histories);
@@ -97,12 +97,15 @@ impl<G: Game> Engine<G> {
     }
 
     pub fn set_network(&mut self, network: &Arc<Network>) -> Result<(), EngineError> {
-        self.workers = Self::hire(self.threads(), network)?;
+        self.workers = Self::new_workers(self.threads(), network)?;
         self.clear();
         Ok(())
     }
 
-    fn hire(count: usize, network: &Arc<Network>) -> Result<Workers<G, NetworkEvaluator<G>>, OutOfMemory> {
+    fn new_workers(
+        count: usize,
+        network: &Arc<Network>,
+    ) -> Result<Workers<G, NetworkEvaluator<G>>, OutOfMemory> {
         let worker = |_| Ok(Mutex::new(Worker::new(NetworkEvaluator::new(network.clone(), MAX_PLY + 1)?)));
         (0..count).map(worker).collect()
     }
@@ -113,7 +116,7 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
     pub fn on_this_thread(evaluator: E, hash_mb: usize) -> Result<Self, EngineError> {
         Ok(Self {
             simd: Simd::chosen()?,
-            table: Table::new(hash_mb)?,
+            tt: TranspositionTable::new(hash_mb)?,
             hash_mb,
             workers: vec![Mutex::new(Worker::new(evaluator))],
             histories: Histories::new(1)?,
@@ -135,14 +138,14 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
     pub fn set_hash(&mut self, megabytes: usize) -> Result<(), EngineError> {
         let megabytes = megabytes.clamp(1, MAX_HASH_MB);
         if megabytes != self.hash_mb {
-            self.table = Table::new(megabytes)?;
-            self.table.clear();
+            self.tt = TranspositionTable::new(megabytes)?;
+            self.tt.clear();
             self.hash_mb = megabytes;
         }
         Ok(())
     }
 
-    /// What was learnt with other tables may be wrong with these, so call [`Self::clear`] too.
+    /// What was learnt with other tablebases may be wrong with these, so call [`Self::clear`] too.
     pub fn set_tables(&mut self, tables: Arc<G::Tables>) {
         self.tables = tables;
     }
@@ -153,7 +156,7 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
 
     /// Forgets everything, so that the next search on one thread is like a new engine's.
     pub fn clear(&mut self) {
-        self.table.clear();
+        self.tt.clear();
         self.histories.clear();
     }
 
@@ -193,7 +196,7 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
         signals: &'a Signals,
     ) -> Prover<'a, G> {
         let budget = Budget::new(limits, &self.tuning);
-        Prover::new(game, self.hash_mb, &self.tables, &self.table, move || budget.must_stop(signals))
+        Prover::new(game, self.hash_mb, &self.tables, &self.tt, move || budget.must_stop(signals))
     }
 
     pub fn tuning(&self) -> Tuning {
@@ -206,7 +209,7 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
     }
 
     pub(crate) fn begin_search(&mut self) {
-        self.table.grow_older();
+        self.tt.start_new_search();
     }
 
     /// One of the searches that follow a [`Self::begin_search`].
@@ -217,8 +220,8 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
         signals: &Signals,
         observer: Option<Observer<G::Move>>,
     ) -> Outcome<G::Move> {
-        let threads = if limits.purpose == Purpose::Handicap { 1 } else { self.threads() };
-        let job = Job::new(game, limits, signals, observer, &self.table, &self.tables, self.tuning, threads);
+        let threads = if limits.purpose == Purpose::SkillLevel { 1 } else { self.threads() };
+        let job = Job::new(game, limits, signals, observer, &self.tt, &self.tables, self.tuning, threads);
         let work = |thread: usize| {
             let mut worker = self.workers[thread].lock().unwrap_or_else(PoisonError::into_inner);
             worker.search(self.simd, &job, &self.histories, thread)
@@ -226,12 +229,12 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
         // A broadcast gives each thread one task, where a parallel iterator might give one thread two.
         let mut findings = match &self.pool {
             Some(pool) if threads == 1 => vec![pool.install(|| work(0))],
-            Some(pool) => pool.broadcast(|context| work(context.index())),
+            Some(pool) => pool.broadcast(|continuation| work(continuation.index())),
             None => vec![work(0)],
         };
-        let elected = if job.takes_any_line() { elect(&findings) } else { 0 };
+        let winner = if job.takes_any_line() { vote(&findings) } else { 0 };
         let outcome =
-            Outcome { lines: findings.swap_remove(elected), verdict: job.verdict, effort: job.effort() };
+            Outcome { lines: findings.swap_remove(winner), verdict: job.verdict, effort: job.effort() };
         if let Some(observer) = observer.filter(|_| !outcome.lines.is_empty()) {
             observer(Progress::Lines(&outcome.lines, outcome.effort));
         }

@@ -9,18 +9,18 @@ use crate::rules::{Rules, Side};
 use crate::tablebase::TablebaseResult;
 use crate::tuning::Tuning;
 
-pub const ARRIVALS: usize = 12 * 64;
-pub const ROUTES: usize = 8 * 64 * 64;
-pub const VICTIMS: usize = 16;
+pub const PIECE_TO_KEYS: usize = 12 * 64;
+pub const FROM_TO_KEYS: usize = 8 * 64 * 64;
+pub const VICTIM_KEYS: usize = 16;
 
 /// The numbers under which the history tables file a move.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MoveKeys {
-    /// The piece and where it lands; below [`ARRIVALS`].
-    pub arrival: u16,
-    /// Side, origin and target, with whatever else tells quiet moves apart; below [`ROUTES`].
-    pub route: u16,
-    /// What a noisy move wins; below [`VICTIMS`].
+    /// The piece and where it lands; below [`PIECE_TO_KEYS`].
+    pub piece_to: u16,
+    /// Side, origin and target, with whatever else tells quiet moves apart; below [`FROM_TO_KEYS`].
+    pub from_to: u16,
+    /// What a noisy move wins; below [`VICTIM_KEYS`].
     pub victim: u8,
 }
 
@@ -49,12 +49,12 @@ impl fmt::Display for Verdict {
 
 /// A game that the search can play. Everything here that the tree calls is `#[inline(always)]`.
 pub trait Game: Rules + Inputs {
-    /// Endgame tables. The default has none.
+    /// Endgame tablebases. The default has none.
     type Tables: Default + Send + Sync;
 
     const TUNING: Tuning;
     /// Whether [`Self::exchange_at_least`] ever says no.
-    const HAS_EXCHANGES: bool = false;
+    const HAS_SEE: bool = false;
     /// Whether [`Self::attack_score`] is worth a search.
     const HAS_ATTACK_SCORE: bool = false;
     /// In a tablebase win, any winning move will do that restarts the move counter by this count. Beyond it,
@@ -92,13 +92,14 @@ pub trait Game: Rules + Inputs {
 
     fn move_keys(&self, mv: Self::Move) -> MoveKeys;
 
-    /// Hashes of four parts of the position, the slowest to change first.
+    /// Hashes of four parts of the position, for the correction histories. The first, which changes most
+    /// slowly, also keys the pawn history.
     fn structure_keys(&self) -> [u16; 4];
 
     /// The material that a move wins at once.
     fn gain(&self, mv: Self::Move) -> i32;
 
-    /// Whether the exchange that `mv` starts wins at least `margin`.
+    /// Static exchange evaluation (SEE): whether the exchange that `mv` starts wins at least `margin`.
     #[inline(always)]
     fn exchange_at_least(&self, _mv: Self::Move, _margin: i32) -> bool {
         true
@@ -113,9 +114,9 @@ pub trait Game: Rules + Inputs {
         |_| 0
     }
 
-    /// How much force is on the board, from -256 for none to 256 at the start.
+    /// For material scaling: how much force is on the board, from -256 for none to 256 at the start.
     #[inline(always)]
-    fn richness(&self) -> i32 {
+    fn material_phase(&self) -> i32 {
         0
     }
 
@@ -133,18 +134,18 @@ pub trait Game: Rules + Inputs {
 
     /// Whether passing is hardly ever better than the best move, so that a null move proves something.
     #[inline(always)]
-    fn can_pass(&self) -> bool {
+    fn allows_null_move(&self) -> bool {
         false
     }
 
-    /// Gives the move away. Called only where [`Self::can_pass`] holds.
+    /// Passes. Called only where [`Self::allows_null_move`] holds.
     #[inline(always)]
-    fn pass(&mut self) {}
+    fn make_null_move(&mut self) {}
 
     /// Whether one reversible move leads to `earlier`, in which the other side is to move.
     fn can_return_to(&self, earlier: &Self) -> bool;
 
-    /// The result, if the tables know it and it is cheap to look up.
+    /// The result, if the tablebases know it and it is cheap to look up.
     #[inline(always)]
     fn probe(&self, _tables: &Self::Tables) -> Option<Verdict> {
         None

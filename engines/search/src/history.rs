@@ -1,4 +1,4 @@
-//! What the threads have learnt: which moves tend to be good, and where the evaluation tends to err.
+//! The history heuristics: which moves tend to be good, and where the evaluation tends to err.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicI16};
@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicI16};
 use bytemuck::Zeroable;
 use diarch_nnue::{Cpu, OutOfMemory, Pages};
 
-use crate::game::{ARRIVALS, MoveKeys, ROUTES, VICTIMS};
+use crate::game::{FROM_TO_KEYS, MoveKeys, PIECE_TO_KEYS, VICTIM_KEYS};
 use crate::rules::Side;
 
 const STRUCTURES: usize = 512;
@@ -32,20 +32,20 @@ impl<const LIMIT: i32> Gravity<LIMIT> {
     }
 }
 
-type Merit = Gravity<16_384>;
-type Error = Gravity<1024>;
+type HistoryScore = Gravity<16_384>;
+type Correction = Gravity<1024>;
 
-/// An earlier move, as the context in which later ones are judged.
+/// An earlier move, under which the continuation history files later ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Context(u16);
+pub struct Continuation(u16);
 
-impl Context {
+impl Continuation {
     /// A null move, or a ply before the root. Its row is never written.
-    pub const NONE: Self = Self(2 * ARRIVALS as u16);
+    pub const NONE: Self = Self(2 * PIECE_TO_KEYS as u16);
 
     #[inline(always)]
     pub fn new(keys: MoveKeys, noisy: bool) -> Self {
-        Self(2 * keys.arrival + u16::from(noisy))
+        Self(2 * keys.piece_to + u16::from(noisy))
     }
 
     #[inline(always)]
@@ -54,21 +54,21 @@ impl Context {
     }
 
     #[inline(always)]
-    fn arrival(self) -> usize {
+    fn piece_to(self) -> usize {
         self.row() / 2
     }
 }
 
 /// Everything that a node's moves and evaluation are filed under.
 #[derive(Clone, Copy, Debug)]
-pub struct Setting {
+pub struct HistoryKeys {
     pub side: Side,
     pub structures: [u16; 4],
     /// The moves 1, 2, 4 and 6 plies back.
-    pub contexts: [Context; 4],
+    pub continuations: [Continuation; 4],
 }
 
-impl Setting {
+impl HistoryKeys {
     #[inline(always)]
     fn structure(&self) -> usize {
         usize::from(self.structures[0]) % STRUCTURES
@@ -84,17 +84,22 @@ impl Setting {
 #[derive(Zeroable)]
 #[repr(align(128))]
 struct OwnTables {
-    by_route: [Merit; ROUTES],
-    by_victim: [[Merit; VICTIMS]; ARRIVALS],
+    /// Butterfly history: a quiet move by its origin and target.
+    butterfly: [HistoryScore; FROM_TO_KEYS],
+    /// Capture history: a noisy move by its piece, target and victim.
+    capture: [[HistoryScore; VICTIM_KEYS]; PIECE_TO_KEYS],
 }
 
 #[derive(Zeroable)]
 struct TeamTables {
     members: [OwnTables; TEAM],
-    by_structure: [[Merit; ARRIVALS]; STRUCTURES],
-    by_context: [[Merit; ARRIVALS]; 2 * ARRIVALS + 1],
-    error_by_structure: [[[Error; 2]; CORRECTION_SLOTS]; 4],
-    error_by_last_moves: [[Error; ARRIVALS + 1]; ARRIVALS + 1],
+    /// Pawn history: a quiet move in a given pawn structure, or what a game has in its place.
+    pawn: [[HistoryScore; PIECE_TO_KEYS]; STRUCTURES],
+    /// Continuation history: a quiet move after a given earlier move.
+    continuation: [[HistoryScore; PIECE_TO_KEYS]; 2 * PIECE_TO_KEYS + 1],
+    /// Correction history: the evaluation's error, by parts of the position and by the last two moves.
+    structure_correction: [[[Correction; 2]; CORRECTION_SLOTS]; 4],
+    continuation_correction: [[Correction; PIECE_TO_KEYS + 1]; PIECE_TO_KEYS + 1],
 }
 
 /// The tables of all of an engine's threads.
@@ -130,84 +135,88 @@ pub struct History<'a> {
 }
 
 impl History<'_> {
-    /// A quiet move's record, for pruning and reducing it.
+    /// A quiet move's history, for pruning and reducing it.
     #[inline(always)]
-    pub fn quiet(&self, setting: &Setting, keys: MoveKeys) -> i32 {
-        self.own.by_route[usize::from(keys.route) % ROUTES].get()
-            + self.in_context(setting, 0, keys)
-            + self.in_context(setting, 1, keys)
+    pub fn quiet(&self, history_keys: &HistoryKeys, keys: MoveKeys) -> i32 {
+        self.own.butterfly[usize::from(keys.from_to) % FROM_TO_KEYS].get()
+            + self.continuation_score(history_keys, 0, keys)
+            + self.continuation_score(history_keys, 1, keys)
     }
 
     /// The same with weaker hints added, for ordering.
     #[inline(always)]
-    pub fn quiet_order(&self, setting: &Setting, keys: MoveKeys) -> i32 {
-        self.quiet(setting, keys)
-            + self.team.by_structure[setting.structure()][usize::from(keys.arrival)].get()
-            + (self.in_context(setting, 2, keys) + self.in_context(setting, 3, keys)) / 2
+    pub fn quiet_order(&self, history_keys: &HistoryKeys, keys: MoveKeys) -> i32 {
+        self.quiet(history_keys, keys)
+            + self.team.pawn[history_keys.structure()][usize::from(keys.piece_to)].get()
+            + (self.continuation_score(history_keys, 2, keys)
+                + self.continuation_score(history_keys, 3, keys))
+                / 2
     }
 
     #[inline(always)]
     pub fn noisy(&self, keys: MoveKeys) -> i32 {
-        self.own.by_victim[usize::from(keys.arrival)][usize::from(keys.victim) % VICTIMS].get()
+        self.own.capture[usize::from(keys.piece_to)][usize::from(keys.victim) % VICTIM_KEYS].get()
     }
 
     #[inline(always)]
-    fn in_context(&self, setting: &Setting, which: usize, keys: MoveKeys) -> i32 {
-        self.team.by_context[setting.contexts[which].row()][usize::from(keys.arrival)].get()
+    fn continuation_score(&self, history_keys: &HistoryKeys, which: usize, keys: MoveKeys) -> i32 {
+        self.team.continuation[history_keys.continuations[which].row()][usize::from(keys.piece_to)].get()
     }
 
     #[inline(always)]
-    pub fn reward_quiet(&self, setting: &Setting, keys: MoveKeys, bonus: i32) {
-        self.reward_route(keys, bonus);
-        self.team.by_structure[setting.structure()][usize::from(keys.arrival)].add(bonus);
-        self.reward_in_context(setting, keys, bonus);
+    pub fn update_quiet(&self, history_keys: &HistoryKeys, keys: MoveKeys, bonus: i32) {
+        self.update_butterfly(keys, bonus);
+        self.team.pawn[history_keys.structure()][usize::from(keys.piece_to)].add(bonus);
+        self.update_continuations(history_keys, keys, bonus);
     }
 
     #[inline(always)]
-    pub fn reward_route(&self, keys: MoveKeys, bonus: i32) {
-        self.own.by_route[usize::from(keys.route) % ROUTES].add(bonus);
+    pub fn update_butterfly(&self, keys: MoveKeys, bonus: i32) {
+        self.own.butterfly[usize::from(keys.from_to) % FROM_TO_KEYS].add(bonus);
     }
 
     #[inline(always)]
-    pub fn reward_in_context(&self, setting: &Setting, keys: MoveKeys, bonus: i32) {
-        for (context, bonus) in setting.contexts.into_iter().zip([bonus, bonus, bonus / 2, bonus / 2]) {
-            if context != Context::NONE {
-                self.team.by_context[context.row()][usize::from(keys.arrival)].add(bonus);
+    pub fn update_continuations(&self, history_keys: &HistoryKeys, keys: MoveKeys, bonus: i32) {
+        for (continuation, bonus) in
+            history_keys.continuations.into_iter().zip([bonus, bonus, bonus / 2, bonus / 2])
+        {
+            if continuation != Continuation::NONE {
+                self.team.continuation[continuation.row()][usize::from(keys.piece_to)].add(bonus);
             }
         }
     }
 
     #[inline(always)]
-    pub fn reward_noisy(&self, keys: MoveKeys, bonus: i32) {
-        self.own.by_victim[usize::from(keys.arrival)][usize::from(keys.victim) % VICTIMS].add(bonus);
+    pub fn update_capture(&self, keys: MoveKeys, bonus: i32) {
+        self.own.capture[usize::from(keys.piece_to)][usize::from(keys.victim) % VICTIM_KEYS].add(bonus);
     }
 
     #[inline(always)]
     pub fn prefetch_corrections(&self, cpu: impl Cpu, structures: [u16; 4]) {
-        for (errors, structure) in self.team.error_by_structure.iter().zip(structures) {
+        for (errors, structure) in self.team.structure_correction.iter().zip(structures) {
             cpu.prefetch(&errors[usize::from(structure) % CORRECTION_SLOTS]);
         }
     }
 
     /// The sum of how far searches have beaten the evaluation in positions like this one.
     #[inline(always)]
-    pub fn correction(&self, setting: &Setting) -> i32 {
-        let [last, before, ..] = setting.contexts;
-        let mut sum = self.team.error_by_last_moves[before.arrival()][last.arrival()].get();
-        for (part, errors) in self.team.error_by_structure.iter().enumerate() {
-            sum += errors[setting.correction_slot(part)][setting.side.index()].get();
+    pub fn correction(&self, history_keys: &HistoryKeys) -> i32 {
+        let [last, before, ..] = history_keys.continuations;
+        let mut sum = self.team.continuation_correction[before.piece_to()][last.piece_to()].get();
+        for (part, errors) in self.team.structure_correction.iter().enumerate() {
+            sum += errors[history_keys.correction_slot(part)][history_keys.side.index()].get();
         }
         sum
     }
 
     #[inline(always)]
-    pub fn correct(&self, setting: &Setting, error: i32) {
-        let [last, before, ..] = setting.contexts;
-        if last != Context::NONE && before != Context::NONE {
-            self.team.error_by_last_moves[before.arrival()][last.arrival()].add(error);
+    pub fn correct(&self, history_keys: &HistoryKeys, error: i32) {
+        let [last, before, ..] = history_keys.continuations;
+        if last != Continuation::NONE && before != Continuation::NONE {
+            self.team.continuation_correction[before.piece_to()][last.piece_to()].add(error);
         }
-        for (part, errors) in self.team.error_by_structure.iter().enumerate() {
-            errors[setting.correction_slot(part)][setting.side.index()].add(error);
+        for (part, errors) in self.team.structure_correction.iter().enumerate() {
+            errors[history_keys.correction_slot(part)][history_keys.side.index()].add(error);
         }
     }
 }
@@ -219,21 +228,25 @@ mod tests {
     #[test]
     fn gravity_saturates_at_its_limit() {
         for sign in [1, -1] {
-            let merit = Merit::zeroed();
-            (0..200).for_each(|_| merit.add(sign * 1_000_000));
-            assert_eq!(merit.get(), sign * 16_384);
+            let score = HistoryScore::zeroed();
+            (0..200).for_each(|_| score.add(sign * 1_000_000));
+            assert_eq!(score.get(), sign * 16_384);
         }
     }
 
     #[test]
     fn a_lesson_reaches_only_the_team_and_the_kind_of_search_until_it_is_cleared() {
-        let setting = Setting { side: Side::First, structures: [1, 2, 3, 4], contexts: [Context::NONE; 4] };
+        let history_keys = HistoryKeys {
+            side: Side::First,
+            structures: [1, 2, 3, 4],
+            continuations: [Continuation::NONE; 4],
+        };
         let mut histories = Histories::new(3).unwrap();
         let learners = |histories: &Histories, is_attack| {
-            [0, 1, 2].map(|thread| histories.of_thread(thread, is_attack).correction(&setting) != 0)
+            [0, 1, 2].map(|thread| histories.of_thread(thread, is_attack).correction(&history_keys) != 0)
         };
-        histories.of_thread(1, false).correct(&setting, 100);
-        histories.of_thread(2, true).correct(&setting, 100);
+        histories.of_thread(1, false).correct(&history_keys, 100);
+        histories.of_thread(2, true).correct(&history_keys, 100);
         assert_eq!(learners(&histories, false), [true, true, false]);
         assert_eq!(learners(&histories, true), [false, false, true]);
         histories.clear();

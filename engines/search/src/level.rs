@@ -76,7 +76,7 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
         if level == Level::FULL {
             return self.search(game, limits, signals, observer);
         }
-        let limits = Limits { purpose: Purpose::Handicap, ..limits.clone() };
+        let limits = Limits { purpose: Purpose::SkillLevel, ..limits.clone() };
         let is_finishing = self.is_finishing(game.position());
         let mut outcome = match NOVICES.get(level.0) {
             Some(novice) if is_finishing => {

@@ -17,8 +17,8 @@ pub struct Clock {
 pub enum Purpose {
     /// A move. No time goes on a choice that is already made.
     Play,
-    /// A move, from one thread and without endgame tables.
-    Handicap,
+    /// A move below full strength, from one thread and without tablebases.
+    SkillLevel,
     /// A score too. It ends once a forced result has held for long enough.
     Solve,
     /// A win by force: no null moves, since composed wins often turn on zugzwang, and no tablebases
@@ -34,7 +34,7 @@ impl Purpose {
     }
 
     pub(crate) fn is_a_move(self) -> bool {
-        matches!(self, Self::Play | Self::Handicap)
+        matches!(self, Self::Play | Self::SkillLevel)
     }
 }
 

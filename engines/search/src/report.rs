@@ -61,7 +61,7 @@ pub type Observer<'a, M> = &'a (dyn Fn(Progress<M>) + Sync);
 pub struct Outcome<M> {
     /// Best first. Empty only if there was no move to consider.
     pub lines: Vec<Line<M>>,
-    /// The root's result, if the endgame tables or the prover have made it certain.
+    /// The root's result, if the tablebases or the prover have made it certain.
     pub verdict: Option<Verdict>,
     pub effort: Effort,
 }

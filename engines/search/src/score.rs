@@ -7,7 +7,7 @@ pub const MAX_PLY: usize = 272;
 
 /// A position's worth for the side to move, in the network's units.
 ///
-/// Forced wins rank above wins known from endgame tables, which rank above every evaluation.
+/// Forced wins rank above wins known from tablebases, which rank above every evaluation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(i32);
 
@@ -68,7 +68,7 @@ impl Score {
         (SLOWEST_WIN..=WIN).contains(&self.0.abs()).then(|| WIN.abs_diff(self.0.abs()))
     }
 
-    /// The plies until the game ends by force, or reaches a result in the tables.
+    /// The plies until the game ends by force, or reaches a result in the tablebases.
     pub fn plies_to_result(self) -> Option<u32> {
         self.plies_to_end().or_else(|| self.is_decisive().then(|| TABLE_WIN.abs_diff(self.0.abs())))
     }
@@ -78,7 +78,7 @@ impl Score {
         self.plies_to_end().map(|plies| plies.div_ceil(2) as i32 * self.0.signum())
     }
 
-    /// In hundredths of `unit`. A win from a table is 20,000, less its distance.
+    /// In hundredths of `unit`. A tablebase win is 20,000, less its distance.
     pub fn hundredths(self, unit: i32) -> i32 {
         if self.is_decisive() {
             self.0.signum() * (20_000 - (TABLE_WIN - self.0.abs()).max(0))
@@ -95,14 +95,14 @@ impl Score {
 
     /// The transposition table counts a win's distance from its own node, not from the root.
     #[inline(always)]
-    pub(crate) fn to_table(self, ply: usize) -> i16 {
+    pub(crate) fn to_tt(self, ply: usize) -> i16 {
         let shift = if self.is_decisive() { self.0.signum() * ply as i32 } else { 0 };
         (self.0 + shift) as i16
     }
 
     /// A forced win that is out of reach, for the draw counter or for [`MAX_PLY`], becomes an evaluation.
     #[inline(always)]
-    pub(crate) fn from_table(stored: i16, ply: usize, plies_left: u32) -> Self {
+    pub(crate) fn from_tt(stored: i16, ply: usize, plies_left: u32) -> Self {
         let stored = Self(stored.into());
         if !stored.is_decisive() {
             return stored;
@@ -174,11 +174,11 @@ mod tests {
 
     #[test]
     fn a_stored_win_keeps_its_distance_from_the_node() {
-        let stored = Score::win_in(9).to_table(4);
-        assert_eq!(Score::from_table(stored, 2, 100), Score::win_in(7));
-        assert_eq!(Score::from_table(-stored, 3, 100), Score::loss_in(8));
-        assert!(!Score::from_table(stored, 2, 4).is_decisive(), "the draw counter runs out first");
-        assert!(!Score::from_table(stored, MAX_PLY - 1, 100).is_decisive(), "it lies beyond the last ply");
+        let stored = Score::win_in(9).to_tt(4);
+        assert_eq!(Score::from_tt(stored, 2, 100), Score::win_in(7));
+        assert_eq!(Score::from_tt(-stored, 3, 100), Score::loss_in(8));
+        assert!(!Score::from_tt(stored, 2, 4).is_decisive(), "the draw counter runs out first");
+        assert!(!Score::from_tt(stored, MAX_PLY - 1, 100).is_decisive(), "it lies beyond the last ply");
     }
 
     #[test]

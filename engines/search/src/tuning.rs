@@ -2,7 +2,7 @@
 //!
 //! Margins are in the network's units, reductions in 1,024ths of a ply, and shares in 256ths.
 //! A game overrides the defaults in [`crate::Game::TUNING`]. A technique is off when its depth is
-//! out of reach.
+//! out of reach. An alias is the name that a tunable had in release 0.1.0.
 
 use std::ops::RangeInclusive;
 
@@ -25,10 +25,12 @@ enum Scope {
     Tree,
     MateMode,
     Clock,
+    /// An older name of another row, which scripts and saved tuning runs use.
+    Alias,
 }
 
 macro_rules! tunables {
-    ($($scope:ident: { $($(#[$doc:meta])+ $name:ident = $default:literal in $range:expr, step $step:literal;)+ })+) => {
+    ($($scope:ident: { $($(#[$doc:meta])+ $name:ident = $default:literal in $range:expr, step $step:literal $(, alias $alias:ident)?;)+ })+) => {
         #[derive(Clone, Copy, Debug)]
         pub struct Tuning {
             $($($(#[$doc])+ pub $name: i32,)+)+
@@ -43,7 +45,13 @@ macro_rules! tunables {
                 step: $step,
                 scope: Scope::$scope,
                 field: |all| &mut all.$name,
-            },)+)+];
+            }, $(Tunable {
+                name: stringify!($alias),
+                range: $range,
+                step: $step,
+                scope: Scope::Alias,
+                field: |all| &mut all.$name,
+            },)?)+)+];
         }
     };
 }
@@ -52,10 +60,10 @@ tunables! {
     Tree: {
         /// Half the first aspiration window.
         aspiration_window = 20 in 4..=200, step 3;
-        /// The evaluation would reach zero after this many reversible plies.
-        fade_plies = 195 in 110..=2000, step 20;
+        /// 50-move damping: the evaluation would reach zero after this many reversible plies.
+        counter_damping = 195 in 110..=2000, step 20, alias fade_plies;
         /// How much more the evaluation counts with all pieces on the board, and less with none, in 1,024ths.
-        richness_weight = 227 in 0..=400, step 20;
+        material_scaling = 227 in 0..=400, step 20, alias richness_weight;
         /// How much of each correction table's entry is applied, in 1,024ths.
         correction_weight = 87 in 0..=256, step 10;
         /// How quickly those tables learn for each ply of depth, in 1,024ths of the error.
@@ -82,13 +90,13 @@ tunables! {
         /// Reverse futility: the share of the evaluation's correction that is added.
         reverse_futility_correction = 210 in 0..=768, step 30;
         /// Null move: how far above beta the evaluation must be at depth 0.
-        null_margin = 180 in 0..=600, step 20;
+        null_move_margin = 180 in 0..=600, step 20, alias null_margin;
         /// Null move: how much less for each ply.
-        null_margin_per_depth = 24 in 0..=80, step 3;
+        null_move_margin_per_depth = 24 in 0..=80, step 3, alias null_margin_per_depth;
         /// Null move: the reduction in plies, before a third of the depth is added.
-        null_reduction = 6 in 2..=8, step 1;
+        null_move_reduction = 6 in 2..=8, step 1, alias null_reduction;
         /// Null move: this much above beta is worth a further ply.
-        null_surplus = 340 in 50..=800, step 25;
+        null_move_surplus = 340 in 50..=800, step 25, alias null_surplus;
         /// Shallow cut: the least depth.
         shallow_cut_depth = 255 in 2..=255, step 1;
         /// Shallow cut: the margin for each ply.
@@ -97,21 +105,21 @@ tunables! {
         probcut_depth = 5 in 4..=255, step 1;
         /// ProbCut: how far above beta a capture must score.
         probcut_margin = 235 in 50..=800, step 20;
-        /// ProbCut: how far above beta a shallower result in the table must be.
-        recalled_probcut_margin = 480 in 100..=30_000, step 35;
+        /// ProbCut: how far above beta a shallower result in the TT must be.
+        tt_probcut_margin = 480 in 100..=30_000, step 35, alias recalled_probcut_margin;
         /// The greatest depth at which the moves after one that raised alpha lose a ply.
-        settled_depth = 13 in 0..=30, step 1;
-        /// The least depth in the table from which its move is followed beyond the horizon of a principal variation.
-        followed_depth = 2 in 1..=255, step 1;
-        /// Internal iterative reduction: the least depth.
-        unguided_depth = 4 in 2..=255, step 1;
+        alpha_raise_depth = 13 in 0..=30, step 1, alias settled_depth;
+        /// The least depth in the TT from which its move is followed beyond the horizon of a principal variation.
+        tt_move_extension_depth = 2 in 1..=255, step 1, alias followed_depth;
+        /// Internal iterative reduction (IIR): the least depth.
+        iir_depth = 4 in 2..=255, step 1, alias unguided_depth;
         /// Hindsight: a rise of the evaluation by this much over the last move costs a reduced node a ply.
         hindsight_margin = 140 in 0..=30_000, step 15;
 
-        /// Late move pruning: the moves that are always tried.
-        late_move_base = 4 in 1..=100, step 1;
+        /// Late move pruning (LMP): the moves that are always tried.
+        lmp_base = 4 in 1..=100, step 1, alias late_move_base;
         /// Late move pruning: and for each ply, squared, in 16ths.
-        late_move_growth = 17 in 2..=64, step 2;
+        lmp_growth = 17 in 2..=64, step 2, alias late_move_growth;
         /// Futility: the greatest depth, after reduction.
         futility_depth = 9 in -1..=20, step 1;
         /// Futility: what a quiet move may gain at any depth.
@@ -122,89 +130,89 @@ tunables! {
         futility_history = 150 in -100..=600, step 20;
         /// Futility: what a capture may gain beyond its victim, for each ply and one more.
         noisy_futility_margin = 295 in 50..=1000, step 25;
-        /// History pruning: how bad a quiet move's record must be for each ply.
+        /// History pruning: how bad a quiet move's history must be for each ply.
         history_pruning_margin = 5720 in 500..=60_000, step 400;
-        /// Exchange pruning: what a quiet move may lose for each ply, squared.
-        quiet_exchange_margin = 35 in 0..=100, step 3;
-        /// Exchange pruning: what a noisy move may lose for each ply.
-        noisy_exchange_margin = 150 in 0..=400, step 10;
+        /// SEE pruning: what a quiet move may lose for each ply, squared.
+        see_quiet_margin = 35 in 0..=100, step 3, alias quiet_exchange_margin;
+        /// SEE pruning: what a noisy move may lose for each ply.
+        see_noisy_margin = 150 in 0..=400, step 10, alias noisy_exchange_margin;
         /// Quiescence: what a capture may gain beyond its victim.
         quiescence_futility = 200 in 0..=1000, step 20;
         /// Quiescence: what a capture may lose.
-        quiescence_exchange = 21 in 0..=300, step 12;
+        see_quiescence_margin = 21 in 0..=300, step 12, alias quiescence_exchange;
 
         /// Singular extension: the least depth.
         singular_depth = 6 in 4..=255, step 1;
         /// Singular extension: how far the other moves must fall short for each ply, in 16ths.
         singular_margin = 16 in 4..=160, step 2;
         /// Singular extension: this much further extends by two plies.
-        double_margin = 13 in 0..=1000, step 4;
+        double_extension_margin = 13 in 0..=1000, step 4, alias double_margin;
         /// Singular extension: and a quiet move by three.
-        triple_margin = 110 in 0..=2000, step 12;
-        /// Surprise extension: how far below alpha the evaluation must be.
-        surprise_margin = 38 in -100..=30_000, step 15;
+        triple_extension_margin = 110 in 0..=2000, step 12, alias triple_margin;
+        /// Low-depth singular extension: how far below alpha the evaluation must be.
+        low_depth_singular_margin = 38 in -100..=30_000, step 15, alias surprise_margin;
         /// The plies added when a forced position has one move.
         single_reply_extension = 0 in 0..=1, step 1;
 
-        /// Reduction: for every late move.
-        reduction_base = 630 in -1024..=2500, step 90;
-        /// Reduction: times the binary logarithms of depth and move number.
-        reduction_growth = 205 in 50..=500, step 14;
-        /// Reduction: less for a noisy move.
-        reduction_noisy = 680 in 0..=3000, step 120;
-        /// Reduction: less for each 16,384 of history.
-        reduction_history = 1830 in 0..=5000, step 160;
-        /// Reduction: more where a cutoff is expected.
-        reduction_cut_node = 1650 in 0..=3500, step 160;
-        /// Reduction: more again if the table has no move there.
-        reduction_unguided = 790 in 0..=2000, step 120;
-        /// Reduction: more for a quiet move when the table's move is noisy.
-        reduction_noisy_rival = 880 in 0..=2500, step 120;
-        /// Reduction: more when the evaluation is not improving.
-        reduction_not_improving = 840 in 0..=2000, step 100;
-        /// Reduction: less in a position that has been on a principal variation.
-        reduction_was_pv = 1160 in 0..=2500, step 120;
-        /// Reduction: less again on the present one.
-        reduction_pv = 880 in 0..=2500, step 120;
-        /// Reduction: less for a move that forces the reply.
-        reduction_forcing = 1120 in 0..=2500, step 120;
-        /// Reduction: more when the moves before were refuted easily.
-        reduction_refuted = 880 in 0..=2000, step 100;
-        /// Reduction: more when the table's score does not beat alpha.
-        reduction_discouraged = 370 in -1000..=2000, step 120;
-        /// Reduction: more for each 256 units that the evaluation is below alpha, up to twice that.
-        reduction_deficit = 550 in -1000..=2500, step 120;
-        /// Reduction: less for each unit by which the evaluation was corrected.
-        reduction_correction = 8 in 0..=24, step 1;
+        /// LMR: for every late move.
+        lmr_base = 630 in -1024..=2500, step 90, alias reduction_base;
+        /// LMR: times the binary logarithms of depth and move number.
+        lmr_growth = 205 in 50..=500, step 14, alias reduction_growth;
+        /// LMR: less for a noisy move.
+        lmr_noisy = 680 in 0..=3000, step 120, alias reduction_noisy;
+        /// LMR: less for each 16,384 of history.
+        lmr_history = 1830 in 0..=5000, step 160, alias reduction_history;
+        /// LMR: more where a cutoff is expected.
+        lmr_cut_node = 1650 in 0..=3500, step 160, alias reduction_cut_node;
+        /// LMR: more again if the TT has no move there.
+        lmr_no_tt_move = 790 in 0..=2000, step 120, alias reduction_unguided;
+        /// LMR: more for a quiet move when the TT move is noisy.
+        lmr_noisy_tt_move = 880 in 0..=2500, step 120, alias reduction_noisy_rival;
+        /// LMR: more when the evaluation is not improving.
+        lmr_not_improving = 840 in 0..=2000, step 100, alias reduction_not_improving;
+        /// LMR: less in a position that has been on a principal variation.
+        lmr_tt_pv = 1160 in 0..=2500, step 120, alias reduction_was_pv;
+        /// LMR: less again on the present one.
+        lmr_pv = 880 in 0..=2500, step 120, alias reduction_pv;
+        /// LMR: less for a move that forces the reply.
+        lmr_forcing = 1120 in 0..=2500, step 120, alias reduction_forcing;
+        /// LMR: more when the moves before were refuted easily.
+        lmr_cutoff_count = 880 in 0..=2000, step 100, alias reduction_refuted;
+        /// LMR: more when the TT's score does not beat alpha.
+        lmr_tt_fail_low = 370 in -1000..=2000, step 120, alias reduction_discouraged;
+        /// LMR: more for each 256 units that the evaluation is below alpha, up to twice that.
+        lmr_below_alpha = 550 in -1000..=2500, step 120, alias reduction_deficit;
+        /// LMR: less for each unit by which the evaluation was corrected.
+        lmr_correction = 8 in 0..=24, step 1, alias reduction_correction;
         /// A reduced move that beats the best by this much is searched a ply deeper than usual.
-        deeper_margin = 66 in 0..=400, step 6;
+        lmr_deeper_margin = 66 in 0..=400, step 6, alias deeper_margin;
 
         /// History: the reward for each ply.
-        bonus_per_depth = 345 in 30..=600, step 22;
+        history_bonus_per_depth = 345 in 30..=600, step 22, alias bonus_per_depth;
         /// History: the greatest reward.
-        bonus_limit = 1910 in 500..=5000, step 200;
+        history_bonus_limit = 1910 in 500..=5000, step 200, alias bonus_limit;
         /// History: the penalty for each ply.
-        penalty_per_depth = 310 in 30..=900, step 28;
+        history_penalty_per_depth = 310 in 30..=900, step 28, alias penalty_per_depth;
         /// History: the greatest penalty.
-        penalty_limit = 1620 in 500..=5000, step 200;
+        history_penalty_limit = 1620 in 500..=5000, step 200, alias penalty_limit;
         /// History: a quiet move's reward for each unit that the evaluation rose with it.
-        evaluation_bonus = 11 in 0..=24, step 1;
+        history_evaluation_bonus = 11 in 0..=24, step 1, alias evaluation_bonus;
         /// History: and its reward if the evaluation did not change.
-        evaluation_bonus_base = 260 in -500..=1500, step 80;
+        history_evaluation_base = 260 in -500..=1500, step 80, alias evaluation_bonus_base;
         /// History: the share of a reward that a move earns for each surprise in the failure that it caused.
-        surprise_share = 160 in 0..=512, step 16;
+        history_fail_low_share = 160 in 0..=512, step 16, alias surprise_share;
         /// History: each move that failed takes this share of the penalty of the one before.
-        penalty_growth = 266 in 128..=320, step 8;
+        history_penalty_growth = 266 in 128..=320, step 8, alias penalty_growth;
     }
     MateMode: {
         /// The share of each round for trying every line.
-        hunt_exhaustive_share = 16 in 0..=256, step 8;
+        mate_exhaustive_share = 16 in 0..=256, step 8, alias hunt_exhaustive_share;
         /// For the search with the network.
-        hunt_network_share = 32 in 0..=256, step 8;
+        mate_network_share = 32 in 0..=256, step 8, alias hunt_network_share;
         /// For the search by the attack score.
-        hunt_attack_share = 128 in 0..=256, step 8;
+        mate_attack_share = 128 in 0..=256, step 8, alias hunt_attack_share;
         /// For the prover with no limit on length.
-        hunt_prover_share = 80 in 0..=256, step 8;
+        mate_prover_share = 80 in 0..=256, step 8, alias hunt_prover_share;
     }
     Clock: {
         /// The clock is spread over this many moves.
@@ -255,7 +263,7 @@ impl Tunable {
     pub fn affects_play(&self, tuning: &Tuning, is_timed: bool) -> bool {
         let is_in_scope = match self.scope {
             Scope::Tree => true,
-            Scope::MateMode => false,
+            Scope::MateMode | Scope::Alias => false,
             Scope::Clock => is_timed,
         };
         let is_a_switch = self.range == (0..=1);

@@ -1,10 +1,10 @@
-//! Reads the main line of a proof out of the ledger.
+//! Reads the main line of a proof out of the proof table.
 
-use super::ledger::Win;
-use super::walk::{Status, Walk};
+use super::dfpn::{Dfpn, Status};
+use super::proof_table::Win;
 use crate::game::Game;
 
-impl<G: Game> Walk<'_, G> {
+impl<G: Game> Dfpn<'_, G> {
     /// Wins further down may have been shortened since those above them were stored. So the lengths along
     /// the line are put right until it is exactly as long as the longest defence. There is no line if a
     /// win in it was replaced by one that needs more of the draw counter.
@@ -33,7 +33,9 @@ impl<G: Game> Walk<'_, G> {
         match self.by_rule(position, u16::MAX) {
             Some(Status::Won { plies, idle }) => Some(Win { plies, idle, mv: 0 }),
             Some(_) => None,
-            None => self.prover.ledger.get(self.key(position))?.win.filter(|win| win.is_in_time(position)),
+            None => {
+                self.prover.proof_table.get(self.key(position))?.win.filter(|win| win.is_in_time(position))
+            }
         }
     }
 
@@ -57,7 +59,7 @@ impl<G: Game> Walk<'_, G> {
         let is_shorter = plies < self.win(position)?.plies;
         if is_shorter {
             let shorten = |win: Win| Win { plies, ..win };
-            self.prover.ledger.update(self.key(position), |entry| entry.win = entry.win.map(shorten));
+            self.prover.proof_table.update(self.key(position), |entry| entry.win = entry.win.map(shorten));
         }
         Some(is_shorter)
     }

@@ -5,27 +5,27 @@
 //! that leans on a repetition or on the counter holds only on its own path, so it is stored only once
 //! the search is back at the position that it leans on.
 
-mod ledger;
+mod dfpn;
 mod line;
-mod walk;
+mod proof_table;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use self::ledger::{Ledger, NEVER};
-use self::walk::{Status, Walk};
+use self::dfpn::{Dfpn, Status};
+use self::proof_table::{NEVER, ProofTable};
 use crate::game::Game;
 use crate::playthrough::Playthrough;
 use crate::rules::Side;
 use crate::score::MAX_PLY;
-use crate::table::Table;
+use crate::tt::TranspositionTable;
 
 /// What is to be proved.
 #[derive(Clone, Copy, Debug)]
 pub struct Claim<'a, M> {
     /// The side that wins, be it to move or not.
     pub winner: Side,
-    /// The game ends within so many plies. With none, reaching a win in the endgame tables will do.
+    /// The game ends within so many plies. With none, reaching a win in the tablebases will do.
     pub within: Option<u32>,
     /// Only these first moves are considered.
     pub first_moves: Option<&'a [M]>,
@@ -43,7 +43,7 @@ impl<M> Claim<'_, M> {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Proof<M> {
-    /// The win against the longest defence, up to the end of the game or to a position in the tables.
+    /// The win against the longest defence, up to the end of the game or to a position in the tablebases.
     Won(Vec<M>),
     /// There is no such win, and perhaps none of any length.
     Refuted { for_good: bool },
@@ -53,10 +53,10 @@ pub enum Proof<M> {
 
 /// What it has found serves later claims about the same game. Threads may share one.
 pub struct Prover<'a, G: Game> {
-    ledger: Ledger,
+    proof_table: ProofTable,
     tables: &'a G::Tables,
     /// The search's findings, which suggest what to try first.
-    hints: &'a Table,
+    tt: &'a TranspositionTable,
     /// The game's positions that would be a draw if they came once more.
     seen_twice: Vec<u64>,
     must_stop: Box<dyn Fn() -> bool + Sync + 'a>,
@@ -69,15 +69,15 @@ impl<'a, G: Game> Prover<'a, G> {
         game: &Playthrough<G>,
         megabytes: usize,
         tables: &'a G::Tables,
-        hints: &'a Table,
+        tt: &'a TranspositionTable,
         must_stop: impl Fn() -> bool + Sync + 'a,
     ) -> Self {
         let past = [game.earlier_keys(), &[game.position().key()]].concat();
         let recurs = |place: &usize| past[..*place].contains(&past[*place]);
         let seen_twice = (0..past.len()).filter(recurs).map(|place| past[place]).collect();
-        let (ledger, must_stop) = (Ledger::new(megabytes), Box::new(must_stop));
+        let (proof_table, must_stop) = (ProofTable::new(megabytes), Box::new(must_stop));
         let (nodes, has_used_tables) = Default::default();
-        Self { ledger, tables, hints, seen_twice, must_stop, nodes, has_used_tables }
+        Self { proof_table, tables, tt, seen_twice, must_stop, nodes, has_used_tables }
     }
 
     /// The visits to positions so far.
@@ -92,9 +92,9 @@ impl<'a, G: Game> Prover<'a, G> {
 
     /// Judges a claim about the game's position or a later one, until [`Self::nodes`] reaches `last_node`.
     pub fn prove(&self, position: &G, claim: Claim<G::Move>, last_node: u64) -> Proof<G::Move> {
-        let mut walk = Walk::new(self, claim, last_node);
-        match walk.settle(position) {
-            Status::Won { .. } => walk.winning_line(position).map_or(Proof::Unknown, Proof::Won),
+        let mut dfpn = Dfpn::new(self, claim, last_node);
+        match dfpn.settle(position) {
+            Status::Won { .. } => dfpn.winning_line(position).map_or(Proof::Unknown, Proof::Won),
             Status::Refuted { needs, .. } => Proof::Refuted { for_good: needs == NEVER },
             Status::Open(_) => Proof::Unknown,
         }

@@ -34,9 +34,9 @@ struct Trend<M> {
 impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// The best lines found, best first.
     pub(super) fn deepen(&mut self) -> Vec<Line<G::Move>> {
-        self.plant_root();
+        self.set_up_root();
         if self.job.limits.purpose.seeks_mate() {
-            self.passing_from = MAX_PLY;
+            self.null_move_from_ply = MAX_PLY;
         }
         let mut moves = self.root_moves();
         let wanted = if self.thread == 0 { self.job.limits.lines.max(1) } else { 1 }.min(moves.len());
@@ -51,7 +51,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
                 self.update_lines(&mut lines, &moves[..wanted]);
             }
             if iteration.is_continue() {
-                self.job.standings.post(self.thread, self.root_depth, G::pack(moves[0].mv()));
+                self.job.thread_results.post(self.thread, self.root_depth, G::pack(moves[0].mv()));
             }
             self.poll();
             if self.aborted || self.thread == 0 && self.is_finished(&moves, &mut trend) {
@@ -67,7 +67,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// A thread skips the depths that another has finished.
     fn next_depth(&self) -> Depth {
         let skips = self.root_depth >= SETTLED_DEPTH && self.job.takes_any_line();
-        1 + if skips { self.job.standings.deepest().min(MAX_DEPTH - 1) } else { self.root_depth }
+        1 + if skips { self.job.thread_results.deepest().min(MAX_DEPTH - 1) } else { self.root_depth }
     }
 
     /// Finds the move of the given rank. Where the tablebases know the moves, the search may choose any of
@@ -82,7 +82,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
                 self.search_among(moves, rank, is_playable)?;
             }
         } else {
-            self.aspire(moves, rank)?;
+            self.aspiration_search(moves, rank)?;
         }
         moves[..=rank].sort_by_key(|root_move| Reverse(root_move.line.score));
         Continue(())
@@ -97,12 +97,12 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         let is_wanted = |root_move: &RootMove<G::Move>| root_move.line.tablebase.is_some_and(&is_wanted);
         moves[rank..].sort_by_key(|root_move| !is_wanted(root_move));
         let end = rank + moves[rank..].partition_point(is_wanted);
-        self.aspire(&mut moves[..end], rank)
+        self.aspiration_search(&mut moves[..end], rank)
     }
 
     /// Brings the best of the moves from `rank` on to that place. The aspiration window starts narrow, around
     /// the last score, and widens on the side that fails.
-    fn aspire(&mut self, moves: &mut [RootMove<G::Move>], rank: usize) -> Step {
+    fn aspiration_search(&mut self, moves: &mut [RootMove<G::Move>], rank: usize) -> Step {
         self.deepest_ply = 0;
         let expected = moves[rank].line.score;
         // Threads with different windows search different trees, which is what Lazy SMP lives on.
@@ -175,7 +175,8 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     fn follow(&self, moves: &[RootMove<G::Move>], trend: &mut Trend<G::Move>) -> Option<Confidence> {
         let (best, score) = (&moves[0], moves[0].line.score);
         let score_fall = trend.average - score;
-        let is_steady = trend.best == Some(best.mv()) && !self.job.standings.disputes(G::pack(best.mv()));
+        let is_steady =
+            trend.best == Some(best.mv()) && !self.job.thread_results.disputes(G::pack(best.mv()));
         trend.steady_iterations = if is_steady { trend.steady_iterations + 1 } else { 0 };
         trend.average = if trend.best.is_some() { score.towards(trend.average, 170) } else { score };
         trend.best = Some(best.mv());

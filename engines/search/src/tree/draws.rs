@@ -14,7 +14,7 @@ pub(super) const KEYS_BEFORE_ROOT: usize = 128;
 
 impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// Sets up the root, with as much of the game's past as a repetition can reach.
-    pub(super) fn plant_root(&mut self) {
+    pub(super) fn set_up_root(&mut self) {
         const { assert!(G::REVERSIBLE_LIMIT as usize <= KEYS_BEFORE_ROOT) };
         let (root, earlier) = (self.job.game.position(), self.job.game.earlier_keys());
         let recent = &earlier[earlier.len().saturating_sub(KEYS_BEFORE_ROOT)..];

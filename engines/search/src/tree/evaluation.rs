@@ -6,7 +6,7 @@ use super::Search;
 use super::node::Node;
 use crate::game::{Evaluator, Game};
 use crate::score::Score;
-use crate::table::NO_EVALUATION;
+use crate::tt::NO_EVALUATION;
 
 impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     #[inline(always)]
@@ -16,8 +16,8 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             self.frame(node.ply).evaluation = None;
             return;
         }
-        let correction = self.history.correction(&node.setting);
-        // An exact search takes nothing from the table, whose short keys can collide.
+        let correction = self.history.correction(&node.history_keys);
+        // An exact search takes nothing from the TT, whose short keys can collide.
         if node.raw_evaluation == NO_EVALUATION || !self.selective {
             let raw = if self.is_attack() {
                 outlined!(self.cpu, self.attack_score(node.ply))
@@ -27,7 +27,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
                 self.evaluator.evaluate(self.cpu, &self.positions[..=node.ply])
             };
             node.raw_evaluation = Score::from_evaluation(raw).units() as i16;
-            if node.recalled.is_none() {
+            if node.tt_hit.is_none() {
                 self.store_evaluation(node);
             }
         }
@@ -35,11 +35,11 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         node.estimate = node.evaluation;
         if self.selective {
             node.correction = correction * self.tuning().correction_weight / 1024;
-            node.evaluation = Score::from_evaluation(self.weigh(node) + node.correction);
-            let better_known = node.recalled.filter(|recalled| {
-                !recalled.score.is_decisive() && recalled.bound.settles(recalled.score, node.evaluation)
+            node.evaluation = Score::from_evaluation(self.scale(node) + node.correction);
+            let better_known = node.tt_hit.filter(|tt_hit| {
+                !tt_hit.score.is_decisive() && tt_hit.bound.settles(tt_hit.score, node.evaluation)
             });
-            node.estimate = better_known.map_or(node.evaluation, |recalled| recalled.score);
+            node.estimate = better_known.map_or(node.evaluation, |tt_hit| tt_hit.score);
         }
         self.frame(node.ply).evaluation = Some(node.evaluation);
     }
@@ -51,15 +51,16 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         if ply.is_multiple_of(2) { score } else { -score }
     }
 
-    /// An advantage is worth more with many pieces to use it, and less as the draw by reversible plies
-    /// comes nearer.
+    /// Material scaling and 50-move damping: an advantage is worth more with many pieces to use it, and less
+    /// as the draw by the move counter comes nearer.
     #[inline(always)]
-    fn weigh(&self, node: &Node<G>) -> i32 {
+    fn scale(&self, node: &Node<G>) -> i32 {
         let (position, tuning) = (&self.positions[node.ply], self.tuning());
-        let weight = if self.is_attack() { 0 } else { position.richness() * tuning.richness_weight / 256 };
+        let weight =
+            if self.is_attack() { 0 } else { position.material_phase() * tuning.material_scaling / 256 };
         let weighed = i32::from(node.raw_evaluation) * (1024 + weight) / 1024;
         let idle = position.reversible_plies().min(G::REVERSIBLE_LIMIT) as i32;
-        weighed * (tuning.fade_plies - idle) / tuning.fade_plies
+        weighed * (tuning.counter_damping - idle) / tuning.counter_damping
     }
 
     /// How much better the opponent's last move has made the evaluation for the mover.
@@ -71,7 +72,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
 
     /// Finds whether the mover is improving, and readies the frames below.
     #[inline(always)]
-    pub(super) fn survey_trend(&mut self, node: &mut Node<G>) {
+    pub(super) fn set_improving(&mut self, node: &mut Node<G>) {
         let earlier = self.frame_before(node.ply, 2).evaluation.or(self.frame_before(node.ply, 4).evaluation);
         node.improving = !node.forced && earlier.is_none_or(|earlier| node.evaluation > earlier);
         self.frame(node.ply).multiple_extensions = self.frame_before(node.ply, 1).multiple_extensions;
@@ -81,13 +82,13 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// With both evaluations in hand, the opponent's last move can be judged: its history learns
     /// from the change, and its reduction is put right in hindsight.
     #[inline(always)]
-    pub(super) fn judge_last_move<const PV: bool>(&mut self, node: &mut Node<G>) {
+    pub(super) fn hindsight<const PV: bool>(&mut self, node: &mut Node<G>) {
         let parent = *self.frame_before(node.ply, 1);
         let Some(our_gain) = self.gain_by_last_move(node) else { return };
         if let Some(keys) = parent.quiet_move {
-            let bonus = (-our_gain * self.tuning().evaluation_bonus).clamp(-1300, 1100)
-                + self.tuning().evaluation_bonus_base;
-            self.history.reward_route(keys, bonus);
+            let bonus = (-our_gain * self.tuning().history_evaluation_bonus).clamp(-1300, 1100)
+                + self.tuning().history_evaluation_base;
+            self.history.update_butterfly(keys, bonus);
         }
         if parent.reduction >= 3 && our_gain < 0 {
             node.depth += 1;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow::Continue;
 use diarch_nnue::Cpu;
 
 use super::node::{Node, Query};
-use super::recall::Recalled;
+use super::probe::TtHit;
 use super::{Depth, Search, Step, settle_if};
 use crate::game::{Evaluator, Game};
 use crate::score::{Bound, Score};
@@ -24,10 +24,10 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         if single_reply > 0 && node.forced && self.positions[node.ply].count_moves() == 1 {
             return Continue(single_reply);
         }
-        let worth_testing = Some(mv) == node.table_move
-            && node.depth >= self.tuning().singular_depth + i32::from(node.was_pv)
+        let worth_testing = Some(mv) == node.tt_move
+            && node.depth >= self.tuning().singular_depth + i32::from(node.tt_pv)
             && (node.ply as Depth) < 2 * self.root_depth;
-        match node.recalled {
+        match node.tt_hit {
             Some(known)
                 if worth_testing
                     && known.bound != Bound::Upper
@@ -36,22 +36,23 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             {
                 self.singular_extension::<PV>(node, mv, known.score)
             }
-            Some(known) => Continue(Depth::from(self.is_surprising(node, known))),
+            Some(known) => Continue(Depth::from(self.is_low_depth_singular(node, known))),
             None => Continue(0),
         }
     }
 
-    /// Whether a node too shallow for the singular test has failed high before, though its evaluation
+    /// Whether a node too shallow for the singular search has failed high before, though its evaluation
     /// is low. Then it probably hangs on one move.
     #[inline(always)]
-    fn is_surprising(&self, node: &Node<G>, known: Recalled) -> bool {
+    fn is_low_depth_singular(&self, node: &Node<G>, known: TtHit) -> bool {
         let is_shallow =
             node.depth < self.tuning().singular_depth && (node.ply as Depth) < 2 * self.root_depth;
-        let looks_bad = !node.forced && node.evaluation + self.tuning().surprise_margin <= node.alpha;
+        let looks_bad =
+            !node.forced && node.evaluation + self.tuning().low_depth_singular_margin <= node.alpha;
         is_shallow && looks_bad && node.cut_node && known.bound == Bound::Lower
     }
 
-    /// Searches the node at half depth without the table's move. If nothing else comes near, the
+    /// Singular extension: searches the node at half depth without the TT move. If nothing else comes near, the
     /// node hangs on that move and it is extended. If another move beats beta as well, the node
     /// fails high at once (multi-cut); if one merely keeps up, the move is reduced.
     #[inline(always)]
@@ -61,10 +62,12 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         mv: G::Move,
         known: Score,
     ) -> Step<Depth> {
-        let margin = self.tuning().singular_margin * node.depth * (1 + i32::from(node.was_pv && !PV)) / 16;
+        let margin = self.tuning().singular_margin * node.depth * (1 + i32::from(node.tt_pv && !PV)) / 16;
         let bar = known - margin;
-        let query =
-            Query { excluded: Some(mv), ..Query::test(node.ply, (node.depth - 1) / 2, bar, node.cut_node) };
+        let query = Query {
+            excluded: Some(mv),
+            ..Query::null_window(node.ply, (node.depth - 1) / 2, bar, node.cut_node)
+        };
         let rival = self.search::<false>(query)?;
         self.frame(node.ply).move_number = node.move_number;
 
@@ -75,8 +78,8 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         let tuning = self.tuning();
         let shortfall = bar - rival - 230 * i32::from(PV);
         let may_multiply = self.frame_before(node.ply, 1).multiple_extensions < MAX_MULTIPLE_EXTENSIONS;
-        let double = may_multiply && shortfall > tuning.double_margin;
-        let triple = double && shortfall > tuning.triple_margin && !G::is_noisy(mv);
+        let double = may_multiply && shortfall > tuning.double_extension_margin;
+        let triple = double && shortfall > tuning.triple_extension_margin && !G::is_noisy(mv);
         Continue(1 + Depth::from(double) + Depth::from(triple))
     }
 }

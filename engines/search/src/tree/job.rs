@@ -4,15 +4,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::Depth;
-use super::standings::Standings;
+use super::voting::ThreadResults;
 use crate::clock::Budget;
 use crate::game::{Game, Verdict};
 use crate::limits::{Limits, Purpose};
 use crate::playthrough::Playthrough;
 use crate::report::{Effort, Observer, Progress};
 use crate::signals::Signals;
-use crate::table::Table;
 use crate::tablebase::{TablebaseResult, rank_moves};
+use crate::tt::TranspositionTable;
 use crate::tuning::Tuning;
 
 /// A quarter of a millisecond or so.
@@ -21,7 +21,7 @@ const NODES_BETWEEN_POLLS: u64 = 512;
 /// One thread's counts, on cache lines of their own.
 #[derive(Default)]
 #[repr(align(128))]
-struct Tally {
+struct ThreadCounts {
     nodes: AtomicU64,
     table_hits: AtomicU64,
 }
@@ -30,7 +30,7 @@ pub struct Job<'a, G: Game> {
     pub game: &'a Playthrough<G>,
     pub limits: &'a Limits<G::Move>,
     pub signals: &'a Signals,
-    pub table: &'a Table,
+    pub tt: &'a TranspositionTable,
     pub tables: &'a G::Tables,
     /// Not once the root moves have their distances: flat scores would only hide the quickest win.
     pub probes_in_tree: bool,
@@ -41,10 +41,10 @@ pub struct Job<'a, G: Game> {
     pub verdict: Option<Verdict>,
     /// Set when an iteration that ended during pondering had already taken long enough.
     pub satisfied: AtomicBool,
-    pub(super) standings: Standings,
+    pub(super) thread_results: ThreadResults,
     observer: Option<Observer<'a, G::Move>>,
     finished: AtomicBool,
-    tallies: Vec<Tally>,
+    counts: Vec<ThreadCounts>,
     last_heartbeat: AtomicU64,
 }
 
@@ -55,12 +55,12 @@ impl<'a, G: Game> Job<'a, G> {
         limits: &'a Limits<G::Move>,
         signals: &'a Signals,
         observer: Option<Observer<'a, G::Move>>,
-        table: &'a Table,
+        tt: &'a TranspositionTable,
         tables: &'a G::Tables,
         tuning: Tuning,
         threads: usize,
     ) -> Self {
-        let uses_tables = limits.purpose != Purpose::Handicap;
+        let uses_tables = limits.purpose != Purpose::SkillLevel;
         let mut root_moves: Vec<_> = match uses_tables.then(|| rank_moves(game, tables)).flatten() {
             Some(ranked) => ranked.into_iter().map(|(mv, result)| (mv, Some(result))).collect(),
             None => game.position().legal_moves().into_iter().map(|mv| (mv, None)).collect(),
@@ -78,7 +78,7 @@ impl<'a, G: Game> Job<'a, G> {
             game,
             limits,
             signals,
-            table,
+            tt,
             tables,
             probes_in_tree: uses_tables && !limits.purpose.seeks_mate() && !has_distance,
             tuning,
@@ -86,18 +86,18 @@ impl<'a, G: Game> Job<'a, G> {
             root_moves,
             verdict: best.and_then(|best| best.wdl.verdict()),
             satisfied: AtomicBool::new(false),
-            standings: Standings::new(threads),
+            thread_results: ThreadResults::new(threads),
             observer,
             finished: AtomicBool::new(false),
-            tallies: (0..threads).map(|_| Tally::default()).collect(),
+            counts: (0..threads).map(|_| ThreadCounts::default()).collect(),
             last_heartbeat: AtomicU64::new(0),
         }
     }
 
     /// Takes a thread's counts. Gives the nodes until its next call, or none if it must stop.
     pub fn check_in(&self, thread: usize, nodes: u64, table_hits: u64, depth: Depth) -> Option<u64> {
-        self.tallies[thread].nodes.store(nodes, Relaxed);
-        self.tallies[thread].table_hits.store(table_hits, Relaxed);
+        self.counts[thread].nodes.store(nodes, Relaxed);
+        self.counts[thread].table_hits.store(table_hits, Relaxed);
         let owes_a_move = thread == 0 && depth <= 1 && !self.limits.purpose.seeks_mate();
         let limit = self.limits.nodes.filter(|_| !owes_a_move);
         let nodes_left = limit.map_or(u64::MAX, |limit| limit.saturating_sub(self.nodes()));
@@ -111,7 +111,7 @@ impl<'a, G: Game> Job<'a, G> {
                 self.tell(|| Progress::Heartbeat(self.effort()));
             }
         }
-        Some(nodes_left.div_ceil(self.tallies.len() as u64).min(NODES_BETWEEN_POLLS))
+        Some(nodes_left.div_ceil(self.counts.len() as u64).min(NODES_BETWEEN_POLLS))
     }
 
     fn must_end(&self) -> bool {
@@ -130,14 +130,14 @@ impl<'a, G: Game> Job<'a, G> {
     }
 
     pub fn nodes(&self) -> u64 {
-        self.tallies.iter().map(|tally| tally.nodes.load(Relaxed)).sum()
+        self.counts.iter().map(|counts| counts.nodes.load(Relaxed)).sum()
     }
 
     pub fn effort(&self) -> Effort {
         Effort {
             nodes: self.nodes(),
-            table_hits: self.tallies.iter().map(|tally| tally.table_hits.load(Relaxed)).sum(),
-            hash_full: if self.is_observed() { self.table.fullness() } else { 0 },
+            table_hits: self.counts.iter().map(|counts| counts.table_hits.load(Relaxed)).sum(),
+            hash_full: if self.is_observed() { self.tt.hashfull() } else { 0 },
             elapsed: self.signals.elapsed(),
         }
     }

@@ -7,16 +7,16 @@ mod deepening;
 mod draws;
 mod evaluation;
 mod extension;
+mod history_updates;
 mod job;
-mod learning;
 mod node;
+mod probe;
 mod pruning;
 mod quiescence;
-mod recall;
 mod reduction;
 mod reporting;
 mod root;
-mod standings;
+mod voting;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::Duration;
@@ -25,13 +25,13 @@ use arrayvec::ArrayVec;
 use diarch_nnue::{Cpu, CpuTask, Simd, outlined};
 
 pub use self::job::Job;
-pub use self::standings::elect;
+pub use self::voting::vote;
 use crate::game::{Evaluator, Game, MoveKeys};
-use crate::history::{Context, Histories, History, Setting};
+use crate::history::{Continuation, Histories, History, HistoryKeys};
 use crate::limits::Purpose;
 use crate::report::Line;
 use crate::score::{MAX_PLY, Score};
-use crate::table::{ATTACK_SALT, Table, counter_salt, tt_key};
+use crate::tt::{ATTACK_SALT, TranspositionTable, counter_salt, tt_key};
 use crate::tuning::Tuning;
 
 /// In plies. At 0 or below, only quiescence is left.
@@ -50,7 +50,7 @@ struct Frame {
     /// Corrected; none in a forced position.
     evaluation: Option<Score>,
     /// The move being searched.
-    context: Context,
+    continuation: Continuation,
     /// The same, if it is quiet.
     quiet_move: Option<MoveKeys>,
     move_number: i32,
@@ -67,7 +67,7 @@ struct Frame {
 impl Frame {
     const BLANK: Self = Self {
         evaluation: None,
-        context: Context::NONE,
+        continuation: Continuation::NONE,
         quiet_move: None,
         move_number: 0,
         reduction: 0,
@@ -81,11 +81,11 @@ impl Frame {
 pub struct Worker<G: Game, E> {
     pub evaluator: E,
     positions: Box<[G; MAX_PLY + 1]>,
-    variations: Box<[Variation<G>; MAX_PLY + 1]>,
+    pvs: Box<[Pv<G>; MAX_PLY + 1]>,
 }
 
 /// The best line from a ply onwards.
-type Variation<G> = ArrayVec<<G as crate::rules::Rules>::Move, MAX_PLY>;
+type Pv<G> = ArrayVec<<G as crate::rules::Rules>::Move, MAX_PLY>;
 
 fn boxed_array<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
     vec![value; N].try_into().unwrap_or_else(|_| unreachable!("the vector has N elements"))
@@ -93,11 +93,11 @@ fn boxed_array<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
 
 impl<G: Game, E: Evaluator<G>> Worker<G, E> {
     pub fn new(evaluator: E) -> Self {
-        Self { evaluator, positions: boxed_array(G::start()), variations: boxed_array(ArrayVec::new()) }
+        Self { evaluator, positions: boxed_array(G::start()), pvs: boxed_array(ArrayVec::new()) }
     }
 
     pub fn evaluate(&mut self, simd: Simd, position: &G) -> Score {
-        Score::from_evaluation(simd.run(Evaluation(&mut self.evaluator, position)))
+        Score::from_evaluation(simd.run(EvaluationTask(&mut self.evaluator, position)))
     }
 
     /// Thread 0 decides when the job ends, and reports on it.
@@ -108,7 +108,7 @@ impl<G: Game, E: Evaluator<G>> Worker<G, E> {
         histories: &Histories,
         thread: usize,
     ) -> Vec<Line<G::Move>> {
-        let lines = simd.run(Assignment { worker: self, job, histories, thread });
+        let lines = simd.run(SearchTask { worker: self, job, histories, thread });
         if thread == 0 {
             job.finish();
         }
@@ -116,9 +116,9 @@ impl<G: Game, E: Evaluator<G>> Worker<G, E> {
     }
 }
 
-struct Evaluation<'a, G, E>(&'a mut E, &'a G);
+struct EvaluationTask<'a, G, E>(&'a mut E, &'a G);
 
-impl<G, E: Evaluator<G>> CpuTask for Evaluation<'_, G, E> {
+impl<G, E: Evaluator<G>> CpuTask for EvaluationTask<'_, G, E> {
     type Output = i32;
 
     fn run<C: Cpu>(self, cpu: C) -> i32 {
@@ -126,14 +126,14 @@ impl<G, E: Evaluator<G>> CpuTask for Evaluation<'_, G, E> {
     }
 }
 
-struct Assignment<'a, G: Game, E> {
+struct SearchTask<'a, G: Game, E> {
     worker: &'a mut Worker<G, E>,
     job: &'a Job<'a, G>,
     histories: &'a Histories,
     thread: usize,
 }
 
-impl<G: Game, E: Evaluator<G>> CpuTask for Assignment<'_, G, E> {
+impl<G: Game, E: Evaluator<G>> CpuTask for SearchTask<'_, G, E> {
     type Output = Vec<Line<G::Move>>;
 
     fn run<C: Cpu>(self, cpu: C) -> Self::Output {
@@ -143,13 +143,13 @@ impl<G: Game, E: Evaluator<G>> CpuTask for Assignment<'_, G, E> {
             cpu,
             job,
             thread,
-            table: job.table,
+            tt: job.tt,
             selective: job.limits.selective,
             salt: if is_attack { ATTACK_SALT } else { 0 },
             evaluator: &mut worker.evaluator,
             history: histories.of_thread(thread, is_attack),
             positions: &mut worker.positions,
-            variations: &mut worker.variations,
+            pvs: &mut worker.pvs,
             frames: [Frame::BLANK; FRAMES],
             keys: [0; _],
             nodes: 0,
@@ -158,7 +158,7 @@ impl<G: Game, E: Evaluator<G>> CpuTask for Assignment<'_, G, E> {
             aborted: false,
             root_depth: 0,
             deepest_ply: 0,
-            passing_from: 0,
+            null_move_from_ply: 0,
             is_repeating: false,
             last_report: Duration::ZERO,
         };
@@ -170,15 +170,15 @@ struct Search<'a, G: Game, E, C> {
     cpu: C,
     job: &'a Job<'a, G>,
     thread: usize,
-    table: &'a Table,
+    tt: &'a TranspositionTable,
     selective: bool,
-    /// Mixed into the table's keys. It is 0 unless the search steers by the attack score.
+    /// Mixed into the TT's keys. It is 0 unless the search steers by the attack score.
     salt: u64,
     evaluator: &'a mut E,
     history: History<'a>,
     /// The line being searched, from the root.
     positions: &'a mut [G; MAX_PLY + 1],
-    variations: &'a mut [Variation<G>; MAX_PLY + 1],
+    pvs: &'a mut [Pv<G>; MAX_PLY + 1],
     frames: [Frame; FRAMES],
     /// The keys of that line, after those of the game before it.
     keys: [u64; draws::KEYS_BEFORE_ROOT + MAX_PLY + 1],
@@ -190,7 +190,7 @@ struct Search<'a, G: Game, E, C> {
     root_depth: Depth,
     deepest_ply: usize,
     /// Null moves are off before this ply while one is being verified.
-    passing_from: usize,
+    null_move_from_ply: usize,
     /// Whether the last iteration only confirmed a result that seems final.
     is_repeating: bool,
     last_report: Duration,
@@ -218,10 +218,11 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     }
 
     #[inline(always)]
-    fn setting(&self, ply: usize) -> Setting {
-        let (position, context) = (&self.positions[ply], |back| self.frame_before(ply, back).context);
-        let contexts = [context(1), context(2), context(4), context(6)];
-        Setting { side: position.side_to_move(), structures: position.structure_keys(), contexts }
+    fn history_keys(&self, ply: usize) -> HistoryKeys {
+        let (position, continuation) =
+            (&self.positions[ply], |back| self.frame_before(ply, back).continuation);
+        let continuations = [continuation(1), continuation(2), continuation(4), continuation(6)];
+        HistoryKeys { side: position.side_to_move(), structures: position.structure_keys(), continuations }
     }
 
     /// Sets up the position after `mv` at the next ply.
@@ -230,12 +231,12 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         outlined!(self.cpu, self.set_up(ply, mv));
     }
 
-    /// The table is far off in memory, so a move's entry is sent for as soon as the move is in hand.
+    /// The TT is far off in memory, so a move's entry is sent for as soon as the move is in hand.
     #[inline(always)]
-    fn expect(&self, ply: usize, mv: G::Move) {
+    fn prefetch_tt(&self, ply: usize, mv: G::Move) {
         let position = &self.positions[ply];
         let counter = if G::is_noisy(mv) { 0 } else { position.reversible_plies().saturating_add(1) };
-        self.table.prefetch(self.cpu, position.likely_key_after(mv) ^ counter_salt::<G>(counter) ^ self.salt);
+        self.tt.prefetch(self.cpu, position.likely_key_after(mv) ^ counter_salt::<G>(counter) ^ self.salt);
     }
 
     #[inline(always)]
@@ -248,7 +249,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         let position = &self.positions[ply];
         let (keys, noisy) = (position.move_keys(mv), G::is_noisy(mv));
         let frame = self.frame(ply);
-        frame.context = Context::new(keys, noisy);
+        frame.continuation = Continuation::new(keys, noisy);
         frame.quiet_move = (!noisy).then_some(keys);
         let window = frame.repetition_window + 1;
         self.positions[ply + 1] = self.positions[ply];
@@ -258,13 +259,13 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
 
     /// Sets up the position after a null move, across which nothing repeats.
     #[inline(always)]
-    fn pass(&mut self, ply: usize) {
+    fn make_null_move(&mut self, ply: usize) {
         let frame = self.frame(ply);
-        frame.context = Context::NONE;
+        frame.continuation = Continuation::NONE;
         frame.quiet_move = None;
         self.positions[ply + 1] = self.positions[ply];
-        self.positions[ply + 1].pass();
-        self.table.prefetch(self.cpu, self.tt_key(ply + 1));
+        self.positions[ply + 1].make_null_move();
+        self.tt.prefetch(self.cpu, self.tt_key(ply + 1));
         self.arrive(ply + 1, 0);
     }
 
@@ -274,7 +275,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         self.history.prefetch_corrections(self.cpu, position.structure_keys());
         self.keys[draws::KEYS_BEFORE_ROOT + ply] = position.key();
         self.frame(ply).repetition_window = repetition_window.min(position.reversible_plies() as usize);
-        self.variations[ply].clear();
+        self.pvs[ply].clear();
         self.nodes += 1;
         if self.nodes >= self.next_poll {
             self.poll();
@@ -298,8 +299,8 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     }
 
     #[inline(always)]
-    fn extend_variation(&mut self, ply: usize, mv: G::Move) {
-        let (ours, deeper) = self.variations.split_at_mut(ply + 1);
+    fn update_pv(&mut self, ply: usize, mv: G::Move) {
+        let (ours, deeper) = self.pvs.split_at_mut(ply + 1);
         ours[ply].clear();
         ours[ply].push(mv);
         ours[ply].extend(deeper[0].iter().copied());

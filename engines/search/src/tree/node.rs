@@ -5,11 +5,11 @@ use std::ops::ControlFlow::{Break, Continue};
 use arrayvec::ArrayVec;
 use diarch_nnue::{Cpu, outlined};
 
-use super::recall::Recalled;
+use super::probe::TtHit;
 use super::{Depth, Search, Step};
 use crate::game::{Evaluator, Game, MoveKeys};
-use crate::history::Setting;
-use crate::picker::{Candidates, Picker};
+use crate::history::HistoryKeys;
+use crate::move_picker::{MovePicker, ScoredMoves};
 use crate::score::{Bound, Score};
 
 /// The question put to a node.
@@ -33,7 +33,7 @@ impl<M> Query<M> {
 
     /// Asks only whether the score reaches `beta`.
     #[inline(always)]
-    pub fn test(ply: usize, depth: Depth, beta: Score, cut_node: bool) -> Self {
+    pub fn null_window(ply: usize, depth: Depth, beta: Score, cut_node: bool) -> Self {
         Self { ply, depth, alpha: beta - 1, beta, cut_node, excluded: None }
     }
 }
@@ -47,19 +47,19 @@ pub(super) struct Node<G: Game> {
     pub cut_node: bool,
     pub excluded: Option<G::Move>,
     pub forced: bool,
-    pub setting: Setting,
+    pub history_keys: HistoryKeys,
 
-    pub recalled: Option<Recalled>,
-    pub table_move: Option<G::Move>,
-    /// Whether the position is or has been on a principal variation.
-    pub was_pv: bool,
+    pub tt_hit: Option<TtHit>,
+    pub tt_move: Option<G::Move>,
+    /// Whether the position is on a principal variation (PV), or the TT says that it has been.
+    pub tt_pv: bool,
 
-    /// The network's score, in the form that the table keeps.
+    /// The network's score, in the form that the TT keeps.
     pub raw_evaluation: i16,
     /// The corrected score. This and the next three mean nothing in a forced position.
     pub evaluation: Score,
     pub correction: i32,
-    /// The evaluation, or the table's score where that says more.
+    /// The evaluation, or the TT's score where that says more.
     pub estimate: Score,
     /// Whether the mover stands better than on its previous turn.
     pub improving: bool,
@@ -116,12 +116,12 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     fn node<const PV: bool>(&mut self, mut query: Query<G::Move>) -> Step<Score> {
         self.stop_or_draw::<PV>(&mut query)?;
         let node = &mut self.open::<PV>(query);
-        self.probe_table::<PV>(node)?;
-        self.probe_endgame(node)?;
+        self.probe_tt::<PV>(node)?;
+        self.probe_tablebases(node)?;
         self.evaluate(node);
-        self.survey_trend(node);
+        self.set_improving(node);
         if self.selective && node.excluded.is_none() {
-            self.judge_last_move::<PV>(node);
+            self.hindsight::<PV>(node);
             if !PV && !node.forced {
                 self.razor(node)?;
                 self.reverse_futility(node)?;
@@ -129,14 +129,14 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
                 self.shallow_cut(node)?;
                 self.probcut(node)?;
             }
-            self.recalled_probcut::<PV>(node)?;
-            self.reduce_unguided::<PV>(node);
+            self.tt_probcut::<PV>(node)?;
+            self.internal_iterative_reduction::<PV>(node);
         }
 
-        let (mut picker, mut moves) = (Picker::new(node.table_move, true), Candidates::new());
+        let (mut picker, mut moves) = (MovePicker::new(node.tt_move, true), ScoredMoves::new());
         let mut failures = Failures { quiet: ArrayVec::new(), noisy: ArrayVec::new() };
         while let Some(mv) =
-            picker.next(self.cpu, &mut moves, &self.positions[node.ply], self.history, &node.setting)
+            picker.next(self.cpu, &mut moves, &self.positions[node.ply], self.history, &node.history_keys)
         {
             if Some(mv) == node.excluded {
                 continue;
@@ -152,15 +152,15 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             } else if score >= node.beta {
                 break;
             } else {
-                self.settle_for_less(node);
+                self.reduce_after_alpha_raise(node);
             }
         }
 
         self.end_if_no_moves(node)?;
-        self.learn(node, &failures);
+        self.update_histories(node, &failures);
         self.soften_cutoff(node);
         self.store::<PV>(node);
-        self.learn_evaluation_error::<PV>(node);
+        self.update_correction_history::<PV>(node);
         Continue(node.best_score)
     }
 
@@ -175,11 +175,11 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             cut_node,
             excluded,
             forced: self.positions[ply].is_forced(),
-            setting: self.setting(ply),
-            recalled: None,
-            table_move: None,
-            was_pv: PV,
-            raw_evaluation: crate::table::NO_EVALUATION,
+            history_keys: self.history_keys(ply),
+            tt_hit: None,
+            tt_move: None,
+            tt_pv: PV,
+            raw_evaluation: crate::tt::NO_EVALUATION,
             evaluation: Score::DRAW,
             correction: 0,
             estimate: Score::DRAW,
@@ -190,18 +190,18 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         }
     }
 
-    /// Counts a move and looks up its record.
+    /// Counts a move and looks up its history.
     #[inline(always)]
     pub(super) fn consider(&mut self, node: &mut Node<G>, mv: G::Move) -> Candidate<G::Move> {
-        self.expect(node.ply, mv);
+        self.prefetch_tt(node.ply, mv);
         node.move_number += 1;
         self.frame(node.ply).move_number = node.move_number;
         let (keys, noisy) = (self.positions[node.ply].move_keys(mv), G::is_noisy(mv));
         let history = match noisy {
-            // The first move is neither pruned nor reduced, and its record may be far off in memory.
+            // The first move is neither pruned nor reduced, and its history may be far off in memory.
             _ if node.move_number == 1 => 0,
             true => self.history.noisy(keys),
-            false => self.history.quiet(&node.setting, keys),
+            false => self.history.quiet(&node.history_keys, keys),
         };
         Candidate { mv, keys, noisy, history }
     }
@@ -215,7 +215,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         }
         node.best_move = Some(mv);
         if PV {
-            self.extend_variation(node.ply, mv);
+            self.update_pv(node.ply, mv);
         }
         if score < node.beta {
             node.alpha = score;

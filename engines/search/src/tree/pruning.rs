@@ -9,8 +9,8 @@ use super::node::{Candidate, Node, Query};
 use super::reduction::PLY;
 use super::{Search, Step, settle_if};
 use crate::game::{Evaluator, Game};
-use crate::history::Context;
-use crate::picker::{Candidates, Picker, exchange_at_least};
+use crate::history::Continuation;
+use crate::move_picker::{MovePicker, ScoredMoves, exchange_at_least};
 use crate::score::Bound;
 
 /// From this depth a null move's cutoff is checked by a real search, in case of zugzwang.
@@ -22,7 +22,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     pub(super) fn razor(&mut self, node: &Node<G>) -> Step {
         let margin = self.tuning().razor_base + self.tuning().razor_per_depth * node.depth * node.depth;
         if node.estimate + margin < node.alpha && !node.alpha.is_win() {
-            let score = self.search::<false>(Query::test(node.ply, 0, node.beta, false))?;
+            let score = self.search::<false>(Query::null_window(node.ply, 0, node.beta, false))?;
             return settle_if(score <= node.alpha, score);
         }
         Continue(())
@@ -38,7 +38,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             - tuning.reverse_futility_improving * i32::from(node.improving)
             - tuning.reverse_futility_gain * i32::from(self.gain_by_last_move(node) > Some(0))
             + tuning.reverse_futility_correction * node.correction.abs() / 256;
-        let applies = !node.was_pv && node.depth <= tuning.reverse_futility_depth && !node.beta.is_loss();
+        let applies = !node.tt_pv && node.depth <= tuning.reverse_futility_depth && !node.beta.is_loss();
         settle_if(
             applies && node.estimate - margin.max(0) >= node.beta,
             node.estimate.towards(node.beta, 128),
@@ -49,27 +49,27 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     #[inline(always)]
     pub(super) fn null_move(&mut self, node: &Node<G>) -> Step {
         let (ply, tuning) = (node.ply, self.tuning());
-        let margin = tuning.null_margin - tuning.null_margin_per_depth * node.depth;
+        let margin = tuning.null_move_margin - tuning.null_move_margin_per_depth * node.depth;
         let promising = node.cut_node && node.estimate >= node.beta && node.evaluation >= node.beta + margin;
-        let allowed = self.positions[ply].can_pass()
-            && ply >= self.passing_from
-            && self.frame_before(ply, 1).context != Context::NONE;
+        let allowed = self.positions[ply].allows_null_move()
+            && ply >= self.null_move_from_ply
+            && self.frame_before(ply, 1).continuation != Continuation::NONE;
         if !allowed || !promising || node.depth < 3 || node.beta.is_loss() {
             return Continue(());
         }
-        let surplus = ((node.estimate - node.beta) / tuning.null_surplus).min(3);
-        let depth = node.depth - tuning.null_reduction - node.depth / 3 - surplus;
-        self.pass(ply);
-        let score = -self.search::<false>(Query::test(ply + 1, depth, -node.alpha, false))?;
+        let surplus = ((node.estimate - node.beta) / tuning.null_move_surplus).min(3);
+        let depth = node.depth - tuning.null_move_reduction - node.depth / 3 - surplus;
+        self.make_null_move(ply);
+        let score = -self.search::<false>(Query::null_window(ply + 1, depth, -node.alpha, false))?;
         if score < node.beta || score.is_win() {
             return settle_if(score >= node.beta, node.beta);
         }
-        if node.depth < VERIFIED_DEPTH || self.passing_from > 0 {
+        if node.depth < VERIFIED_DEPTH || self.null_move_from_ply > 0 {
             return Break(score);
         }
-        self.passing_from = ply + 1 + (3 * depth / 4).max(0) as usize;
-        let verified = self.search::<false>(Query::test(ply, depth, node.beta, false));
-        self.passing_from = 0;
+        self.null_move_from_ply = ply + 1 + (3 * depth / 4).max(0) as usize;
+        let verified = self.search::<false>(Query::null_window(ply, depth, node.beta, false));
+        self.null_move_from_ply = 0;
         settle_if(verified? >= node.beta, score)
     }
 
@@ -84,7 +84,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             return Continue(());
         }
         let margin = self.tuning().shallow_cut_margin * node.depth;
-        let query = Query::test(node.ply, node.depth * 2 / 5, node.beta + margin, node.cut_node);
+        let query = Query::null_window(node.ply, node.depth * 2 / 5, node.beta + margin, node.cut_node);
         let score = self.search::<false>(query)?;
         settle_if(score >= query.beta, if score.is_win() { score } else { score - margin })
     }
@@ -94,48 +94,49 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     pub(super) fn probcut(&mut self, node: &Node<G>) -> Step {
         let (ply, depth) = (node.ply, node.depth - 4);
         let target = node.beta + self.tuning().probcut_margin - 55 * i32::from(node.improving);
-        let known_to_fail = node.recalled.is_some_and(|recalled| recalled.score < target);
+        let known_to_fail = node.tt_hit.is_some_and(|tt_hit| tt_hit.score < target);
         if node.depth < self.tuning().probcut_depth || node.beta.is_decisive() || known_to_fail {
             return Continue(());
         }
-        let (mut picker, mut moves) = (Picker::new(node.table_move, false), Candidates::new());
+        let (mut picker, mut moves) = (MovePicker::new(node.tt_move, false), ScoredMoves::new());
         while let Some(mv) =
-            picker.next(self.cpu, &mut moves, &self.positions[ply], self.history, &node.setting)
+            picker.next(self.cpu, &mut moves, &self.positions[ply], self.history, &node.history_keys)
         {
             if !exchange_at_least(self.cpu, &self.positions[ply], mv, (target - node.evaluation) * 3 / 4) {
                 continue;
             }
-            self.expect(ply, mv);
+            self.prefetch_tt(ply, mv);
             self.play(ply, mv);
-            let mut score = -self.search::<false>(Query::test(ply + 1, 0, -target + 1, false))?;
+            let mut score = -self.search::<false>(Query::null_window(ply + 1, 0, -target + 1, false))?;
             if score >= target && depth > 0 {
-                score = -self.search::<false>(Query::test(ply + 1, depth, -target + 1, !node.cut_node))?;
+                score =
+                    -self.search::<false>(Query::null_window(ply + 1, depth, -target + 1, !node.cut_node))?;
             }
             if score >= target {
-                self.write(node, Some(mv), score, depth + 1, Some(Bound::Lower));
+                self.store_entry(node, Some(mv), score, depth + 1, Some(Bound::Lower));
                 return Break(if score.is_win() { score } else { score - (target - node.beta) });
             }
         }
         Continue(())
     }
 
-    /// The same from the table: a result from a few plies less that clears beta by much.
+    /// The same from the TT: a result from a few plies less that clears beta by much.
     #[inline(always)]
-    pub(super) fn recalled_probcut<const PV: bool>(&self, node: &Node<G>) -> Step {
-        let Some(known) = node.recalled.filter(|_| !PV) else { return Continue(()) };
-        let target = node.beta + self.tuning().recalled_probcut_margin;
+    pub(super) fn tt_probcut<const PV: bool>(&self, node: &Node<G>) -> Step {
+        let Some(known) = node.tt_hit.filter(|_| !PV) else { return Continue(()) };
+        let target = node.beta + self.tuning().tt_probcut_margin;
         let is_telling =
             known.bound != Bound::Upper && known.depth >= node.depth - 4 && known.score >= target;
         settle_if(is_telling && !known.score.is_decisive() && !node.beta.is_decisive(), target)
     }
 
-    /// Whether to skip a move. Nothing is skipped until some move has escaped a loss.
+    /// Futility, late move, history and SEE pruning. Nothing is skipped until some move has escaped a loss.
     #[inline(always)]
     pub(super) fn prunes<const PV: bool>(
         &self,
         node: &Node<G>,
         candidate: Candidate<G::Move>,
-        picker: &mut Picker<G>,
+        picker: &mut MovePicker<G>,
     ) -> bool {
         if !self.selective || node.best_score.is_loss() {
             return false;
@@ -145,15 +146,15 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         if spares_forcing && position.is_forcing(candidate.mv) {
             return false;
         }
-        let depth = (node.depth - 1 - self.usual_reduction(node, candidate) / PLY).max(0);
+        let depth = (node.depth - 1 - self.base_reduction(node, candidate) / PLY).max(0);
         let margin = if candidate.noisy {
             if self.is_futile_capture(node, candidate, depth) {
                 return true;
             }
-            tuning.noisy_exchange_margin * node.depth + candidate.history / 64
+            tuning.see_noisy_margin * node.depth + candidate.history / 64
         } else {
             let futile = self.is_futile(node, candidate, depth) && !position.is_forcing(candidate.mv);
-            if futile || self.is_late(node) {
+            if futile || self.is_late_move(node) {
                 if spares_forcing {
                     return true;
                 }
@@ -162,17 +163,16 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             if futile || candidate.history < -tuning.history_pruning_margin * node.depth {
                 return true;
             }
-            tuning.quiet_exchange_margin * depth * depth
+            tuning.see_quiet_margin * depth * depth
         };
         !self.is_attack() && !exchange_at_least(self.cpu, position, candidate.mv, -margin.max(0))
     }
 
-    /// Late move pruning: after this many moves, the remaining quiet ones hardly ever help. Evasions
+    /// Late move pruning (LMP): after this many moves, the remaining quiet ones hardly ever help. Evasions
     /// are never late.
     #[inline(always)]
-    fn is_late(&self, node: &Node<G>) -> bool {
-        let count =
-            self.tuning().late_move_base + self.tuning().late_move_growth * node.depth * node.depth / 16;
+    fn is_late_move(&self, node: &Node<G>) -> bool {
+        let count = self.tuning().lmp_base + self.tuning().lmp_growth * node.depth * node.depth / 16;
         let is_hopeful = node.improving || node.evaluation >= node.beta;
         !node.forced && node.move_number >= if is_hopeful { count } else { count / 2 }
     }

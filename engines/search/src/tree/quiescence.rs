@@ -7,7 +7,7 @@ use diarch_nnue::{Cpu, outlined};
 use super::node::{Node, Query};
 use super::{Search, Step};
 use crate::game::{Evaluator, Game};
-use crate::picker::{Candidates, Picker, exchange_at_least};
+use crate::move_picker::{MovePicker, ScoredMoves, exchange_at_least};
 use crate::score::{Bound, Score};
 
 /// Where the mover may stand pat, only so many of its best moves are tried.
@@ -18,28 +18,28 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     pub(super) fn quiesce<const PV: bool>(&mut self, ply: usize, alpha: Score, beta: Score) -> Score {
         outlined!(self.cpu, {
             let (Break(score) | Continue(score)) =
-                self.horizon_node::<PV>(Query::window(ply, 0, alpha, beta));
+                self.quiescence_node::<PV>(Query::window(ply, 0, alpha, beta));
             score
         })
     }
 
     /// Tries the noisy moves, or every move in a forced position.
     #[inline(always)]
-    fn horizon_node<const PV: bool>(&mut self, mut query: Query<G::Move>) -> Step<Score> {
+    fn quiescence_node<const PV: bool>(&mut self, mut query: Query<G::Move>) -> Step<Score> {
         self.stop_or_draw::<PV>(&mut query)?;
         let node = &mut self.open::<PV>(query);
-        self.probe_table::<PV>(node)?;
-        self.probe_endgame(node)?;
+        self.probe_tt::<PV>(node)?;
+        self.probe_tablebases(node)?;
         self.evaluate(node);
         self.stand_pat(node)?;
 
-        let (mut picker, mut moves) = (Picker::new(node.table_move, node.forced), Candidates::new());
+        let (mut picker, mut moves) = (MovePicker::new(node.tt_move, node.forced), ScoredMoves::new());
         while let Some(mv) =
-            picker.next(self.cpu, &mut moves, &self.positions[node.ply], self.history, &node.setting)
+            picker.next(self.cpu, &mut moves, &self.positions[node.ply], self.history, &node.history_keys)
         {
-            self.expect(node.ply, mv);
+            self.prefetch_tt(node.ply, mv);
             node.move_number += 1;
-            if self.selective && !node.best_score.is_loss() && self.is_idle(node, mv) {
+            if self.selective && !node.best_score.is_loss() && self.is_pruned_in_quiescence(node, mv) {
                 continue;
             }
             self.play(node.ply, mv);
@@ -77,8 +77,8 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             return Break(node.estimate);
         }
         let score = node.estimate.towards(node.beta, 128);
-        if node.recalled.is_none() {
-            self.write(node, None, score, 0, Some(Bound::Lower));
+        if node.tt_hit.is_none() {
+            self.store_entry(node, None, score, 0, Some(Bound::Lower));
         }
         Break(score)
     }
@@ -86,7 +86,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// Whether a move comes too late, wins too little or loses the exchange. One that wins too little
     /// may still win something, which the node's bound has to allow for.
     #[inline(always)]
-    fn is_idle(&self, node: &mut Node<G>, mv: G::Move) -> bool {
+    fn is_pruned_in_quiescence(&self, node: &mut Node<G>, mv: G::Move) -> bool {
         let (position, tuning) = (&self.positions[node.ply], self.tuning());
         if !node.forced && !position.is_forcing(mv) {
             if node.move_number > MOVES_TRIED {
@@ -101,6 +101,6 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
                 return !wins_enough;
             }
         }
-        !exchange_at_least(self.cpu, position, mv, -tuning.quiescence_exchange)
+        !exchange_at_least(self.cpu, position, mv, -tuning.see_quiescence_margin)
     }
 }

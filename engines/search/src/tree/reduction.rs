@@ -5,7 +5,7 @@ use std::ops::ControlFlow::Continue;
 use diarch_nnue::Cpu;
 
 use super::node::{Candidate, Node, Query};
-use super::recall::Recalled;
+use super::probe::TtHit;
 use super::{Depth, Search, Step};
 use crate::game::{Evaluator, Game};
 use crate::score::Score;
@@ -15,7 +15,7 @@ pub(super) const PLY: i32 = 1024;
 
 /// Binary logarithms in 64ths. They are worked out in integers, so that every machine searches alike.
 static LOG2: [i16; 64] = {
-    let mut table = [0; 64];
+    let mut logs = [0; 64];
     let mut number = 1_u64;
     while number < 64 {
         // Each squaring of the mantissa gives one more bit.
@@ -29,10 +29,10 @@ static LOG2: [i16; 64] = {
             mantissa >>= carry;
             bit += 1;
         }
-        table[number as usize] = log;
+        logs[number as usize] = log;
         number += 1;
     }
-    table
+    logs
 };
 
 #[inline(always)]
@@ -41,27 +41,27 @@ fn log2(number: i32) -> i32 {
 }
 
 impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
-    /// Internal iterative reduction: a node that should have a best move but recalls none was not
+    /// Internal iterative reduction (IIR): a node that should have a TT move but has none was not
     /// important before, and is costly to search unordered.
     #[inline(always)]
-    pub(super) fn reduce_unguided<const PV: bool>(&self, node: &mut Node<G>) {
-        if (PV || node.cut_node) && node.table_move.is_none() && node.depth >= self.tuning().unguided_depth {
+    pub(super) fn internal_iterative_reduction<const PV: bool>(&self, node: &mut Node<G>) {
+        if (PV || node.cut_node) && node.tt_move.is_none() && node.depth >= self.tuning().iir_depth {
             node.depth -= 1;
         }
     }
 
     /// Once a move has raised alpha, the others are unlikely to raise it again, and get a ply less.
     #[inline(always)]
-    pub(super) fn settle_for_less(&self, node: &mut Node<G>) {
+    pub(super) fn reduce_after_alpha_raise(&self, node: &mut Node<G>) {
         if self.selective
-            && (3..=self.tuning().settled_depth).contains(&node.depth)
+            && (3..=self.tuning().alpha_raise_depth).contains(&node.depth)
             && !node.alpha.is_decisive()
         {
             node.depth -= 1;
         }
     }
 
-    /// Principal variation search: every move but the first has to prove itself against a null
+    /// Principal variation search (PVS): every move but the first has to prove itself against a null
     /// window, at a reduced depth first, before it is searched in full.
     #[inline(always)]
     pub(super) fn search_move<const PV: bool>(
@@ -78,16 +78,17 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         let mut depth = node.depth - 1 + extension;
         let mut score = Score::INFINITE;
         if self.selective && node.depth >= 2 && node.move_number > 1 + i32::from(ply == 0) {
-            score = self.search_reduced::<PV>(node, candidate, &mut depth)?;
+            score = self.late_move_reduction::<PV>(node, candidate, &mut depth)?;
         } else if !PV || node.move_number > 1 {
-            score = -self.search::<false>(Query::test(child, depth, -node.alpha, !node.cut_node))?;
+            score = -self.search::<false>(Query::null_window(child, depth, -node.alpha, !node.cut_node))?;
         }
         if PV && score > node.alpha {
             // A known best move is not left to quiescence, which would cut its line short.
-            let least =
-                |known: Recalled| if known.score.is_decisive() { 1 } else { self.tuning().followed_depth };
-            let is_followed = node.recalled.is_some_and(|known| known.depth >= least(known));
-            if self.selective && is_followed && Some(candidate.mv) == node.table_move {
+            let least = |known: TtHit| {
+                if known.score.is_decisive() { 1 } else { self.tuning().tt_move_extension_depth }
+            };
+            let is_followed = node.tt_hit.is_some_and(|known| known.depth >= least(known));
+            if self.selective && is_followed && Some(candidate.mv) == node.tt_move {
                 depth = depth.max(1);
             }
             score = -self.search::<true>(Query::window(child, depth, -node.beta, -node.alpha))?;
@@ -95,66 +96,64 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         Continue(score)
     }
 
-    /// Late move reductions. A move that beats alpha all the same is searched again, a ply deeper
+    /// Late move reductions (LMR). A move that beats alpha all the same is searched again, a ply deeper
     /// or shallower than usual according to its margin.
     #[inline(always)]
-    fn search_reduced<const PV: bool>(
+    fn late_move_reduction<const PV: bool>(
         &mut self,
         node: &Node<G>,
         candidate: Candidate<G::Move>,
         depth: &mut Depth,
     ) -> Step<Score> {
         let child = node.ply + 1;
-        let reduction =
-            self.usual_reduction(node, candidate) + self.reduction_by_prospects::<PV>(node, candidate);
+        let reduction = self.base_reduction(node, candidate) + self.node_reduction::<PV>(node, candidate);
         let reduced = (*depth - reduction / PLY).clamp(1, *depth + Depth::from(PV || node.cut_node));
         self.frame(node.ply).reduction = *depth - reduced;
-        let score = self.search::<false>(Query::test(child, reduced, -node.alpha, true));
+        let score = self.search::<false>(Query::null_window(child, reduced, -node.alpha, true));
         self.frame(node.ply).reduction = 0;
         let mut score = -score?;
         if score <= node.alpha {
             return Continue(score);
         }
         if node.ply > 0 {
-            *depth += Depth::from(score > node.best_score + self.tuning().deeper_margin + 2 * *depth);
+            *depth += Depth::from(score > node.best_score + self.tuning().lmr_deeper_margin + 2 * *depth);
             *depth -= Depth::from(score < node.best_score + 9);
         }
         if *depth > reduced {
-            score = -self.search::<false>(Query::test(child, *depth, -node.alpha, !node.cut_node))?;
-            self.learn_from_second_look(node, candidate, score);
+            score = -self.search::<false>(Query::null_window(child, *depth, -node.alpha, !node.cut_node))?;
+            self.update_histories_after_lmr(node, candidate, score);
         }
         Continue(score)
     }
 
-    /// The part of a reduction that the move's place and record decide; pruning goes by it too.
+    /// The part of a reduction that the move's place and history decide; pruning goes by it too.
     #[inline(always)]
-    pub(super) fn usual_reduction(&self, node: &Node<G>, candidate: Candidate<G::Move>) -> i32 {
+    pub(super) fn base_reduction(&self, node: &Node<G>, candidate: Candidate<G::Move>) -> i32 {
         let tuning = self.tuning();
-        tuning.reduction_base
-            + log2(node.depth) * log2(node.move_number) * tuning.reduction_growth / (64 * 64)
-            - tuning.reduction_noisy * i32::from(candidate.noisy)
-            - tuning.reduction_history * candidate.history / 16_384
-            + tuning.reduction_not_improving * i32::from(!node.improving)
+        tuning.lmr_base + log2(node.depth) * log2(node.move_number) * tuning.lmr_growth / (64 * 64)
+            - tuning.lmr_noisy * i32::from(candidate.noisy)
+            - tuning.lmr_history * candidate.history / 16_384
+            + tuning.lmr_not_improving * i32::from(!node.improving)
     }
 
     /// The part that the node decides. The move has been played.
     #[inline(always)]
-    fn reduction_by_prospects<const PV: bool>(&self, node: &Node<G>, candidate: Candidate<G::Move>) -> i32 {
+    fn node_reduction<const PV: bool>(&self, node: &Node<G>, candidate: Candidate<G::Move>) -> i32 {
         let (tuning, child) = (self.tuning(), node.ply + 1);
-        let noisy_rival = !candidate.noisy && node.table_move.is_some_and(G::is_noisy);
-        let well_known = node.was_pv && node.recalled.is_some_and(|known| known.depth >= node.depth);
-        let discouraged = node.recalled.is_some_and(|known| known.score <= node.alpha);
+        let noisy_tt_move = !candidate.noisy && node.tt_move.is_some_and(G::is_noisy);
+        let well_known = node.tt_pv && node.tt_hit.is_some_and(|known| known.depth >= node.depth);
+        let tt_fails_low = node.tt_hit.is_some_and(|known| known.score <= node.alpha);
         let deficit = if node.forced { 0 } else { (node.alpha - node.evaluation).clamp(-128, 512) };
-        tuning.reduction_cut_node * i32::from(node.cut_node)
-            + tuning.reduction_discouraged * i32::from(discouraged)
-            + tuning.reduction_deficit * deficit / 256
-            + tuning.reduction_unguided * i32::from(node.cut_node && node.table_move.is_none())
-            + tuning.reduction_noisy_rival * i32::from(noisy_rival)
-            + tuning.reduction_refuted * i32::from(self.frame_before(child, 0).cutoffs > 2)
-            - tuning.reduction_was_pv * (2 * i32::from(node.was_pv) + i32::from(well_known)) / 2
-            - tuning.reduction_pv * i32::from(PV)
-            - tuning.reduction_forcing * i32::from(self.positions[child].is_forced())
-            - tuning.reduction_correction * node.correction.abs()
+        tuning.lmr_cut_node * i32::from(node.cut_node)
+            + tuning.lmr_tt_fail_low * i32::from(tt_fails_low)
+            + tuning.lmr_below_alpha * deficit / 256
+            + tuning.lmr_no_tt_move * i32::from(node.cut_node && node.tt_move.is_none())
+            + tuning.lmr_noisy_tt_move * i32::from(noisy_tt_move)
+            + tuning.lmr_cutoff_count * i32::from(self.frame_before(child, 0).cutoffs > 2)
+            - tuning.lmr_tt_pv * (2 * i32::from(node.tt_pv) + i32::from(well_known)) / 2
+            - tuning.lmr_pv * i32::from(PV)
+            - tuning.lmr_forcing * i32::from(self.positions[child].is_forced())
+            - tuning.lmr_correction * node.correction.abs()
     }
 }
 

@@ -8,7 +8,7 @@ use diarch_nnue::{Cpu, outlined};
 use super::node::Query;
 use super::{Depth, Search, Step};
 use crate::game::{Evaluator, Game};
-use crate::picker::{Candidates, Picker};
+use crate::move_picker::{MovePicker, ScoredMoves};
 use crate::report::Line;
 use crate::score::{Bound, Score};
 
@@ -16,7 +16,7 @@ pub(super) struct RootMove<M> {
     /// The last thing learnt about the move.
     pub line: Line<M>,
     /// Its score in the window just searched, if it was the best there for a while.
-    pub standing: Option<Score>,
+    pub window_score: Option<Score>,
     pub nodes: u64,
 }
 
@@ -31,12 +31,11 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     pub(super) fn root_moves(&mut self) -> Vec<RootMove<G::Move>> {
         let position = self.positions[0];
         let score = Score::from_evaluation(self.evaluator.evaluate(self.cpu, &[position]));
-        let table_move =
-            self.table.probe(self.tt_key(0)).and_then(|entry| position.unpack(entry.packed_move));
-        let (mut picker, mut moves, setting) =
-            (Picker::new(table_move, true), Candidates::new(), self.setting(0));
+        let tt_move = self.tt.probe(self.tt_key(0)).and_then(|entry| position.unpack(entry.packed_move));
+        let (mut picker, mut moves, history_keys) =
+            (MovePicker::new(tt_move, true), ScoredMoves::new(), self.history_keys(0));
         let picked =
-            std::iter::from_fn(|| picker.next(self.cpu, &mut moves, &position, self.history, &setting));
+            std::iter::from_fn(|| picker.next(self.cpu, &mut moves, &position, self.history, &history_keys));
         let mut root_moves: Vec<_> = picked
             .filter_map(|mv| self.job.root_moves.iter().find(|(allowed, _)| *allowed == mv))
             .map(|&(mv, tablebase)| Line {
@@ -47,7 +46,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
                 moves: vec![mv],
                 tablebase,
             })
-            .map(|line| RootMove { line, standing: None, nodes: 0 })
+            .map(|line| RootMove { line, window_score: None, nodes: 0 })
             .collect();
         root_moves.sort_by_key(|root_move| Reverse(root_move.line.tablebase));
         root_moves
@@ -62,14 +61,14 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         query: Query<G::Move>,
     ) -> Step<Score> {
         for root_move in moves.iter_mut() {
-            root_move.standing = None;
+            root_move.window_score = None;
         }
         if self.job.limits.lines == 1 {
             // The moves that took the most nodes to refute are the likeliest to take over.
             moves[1..].sort_by_key(|rival| Reverse(rival.nodes));
         }
         let score = outlined!(self.cpu, self.root_node(moves, ranked, query));
-        moves.sort_by_key(|root_move| Reverse(root_move.standing));
+        moves.sort_by_key(|root_move| Reverse(root_move.window_score));
         score
     }
 
@@ -81,10 +80,10 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         query: Query<G::Move>,
     ) -> Step<Score> {
         let node = &mut self.open::<true>(query);
-        self.probe_table::<true>(node)?;
-        node.table_move = Some(moves[0].mv());
+        self.probe_tt::<true>(node)?;
+        node.tt_move = Some(moves[0].mv());
         self.evaluate(node);
-        self.survey_trend(node);
+        self.set_improving(node);
         for (place, root_move) in moves.iter_mut().enumerate() {
             let (mv, nodes_before) = (root_move.mv(), self.nodes);
             self.report_root_move(mv, ranked + place + 1);
@@ -93,8 +92,8 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             root_move.nodes += self.nodes - nodes_before;
             if self.record::<true>(node, mv, score) {
                 let bound = if score >= node.beta { Bound::Lower } else { Bound::Exact };
-                root_move.standing = Some(score);
-                root_move.line.moves = self.variations[0].to_vec();
+                root_move.window_score = Some(score);
+                root_move.line.moves = self.pvs[0].to_vec();
                 self.set_score(&mut root_move.line, score, bound);
             } else if place == 0 {
                 self.set_score(&mut root_move.line, score, Bound::Upper);

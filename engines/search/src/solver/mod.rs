@@ -1,12 +1,12 @@
-//! Asking what is true of a position rather than what to play in it: the search and the prover take turns,
-//! and all their nodes count towards one limit.
+//! The solver asks what is true of a position rather than what to play in it. The search and the prover take
+//! turns, and all their nodes count towards one limit.
 
-mod hunt;
+mod mate_search;
 mod solve;
 
 use std::sync::{Mutex, PoisonError};
 
-pub use self::hunt::Quarry;
+pub use self::mate_search::Quarry;
 use crate::clock::Budget;
 use crate::engine::Engine;
 use crate::game::{Evaluator, Game, Verdict};
@@ -19,7 +19,7 @@ use crate::score::{Bound, Score};
 use crate::signals::Signals;
 use crate::tablebase::{play_out, rank_moves};
 
-struct Inquiry<'a, G: Game, E> {
+struct Solver<'a, G: Game, E> {
     engine: &'a Engine<G, E>,
     game: &'a Playthrough<G>,
     limits: &'a Limits<G::Move>,
@@ -38,7 +38,7 @@ struct Inquiry<'a, G: Game, E> {
     least_moves: u32,
 }
 
-impl<'a, G: Game, E: Evaluator<G>> Inquiry<'a, G, E> {
+impl<'a, G: Game, E: Evaluator<G>> Solver<'a, G, E> {
     fn new(
         engine: &'a Engine<G, E>,
         game: &'a Playthrough<G>,

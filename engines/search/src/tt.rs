@@ -1,4 +1,4 @@
-//! The transposition table: a flat array of relaxed atomics that all threads share without a lock.
+//! The transposition table (TT): a flat array of relaxed atomics that all threads share without a lock.
 //!
 //! A key and its entry are written apart and only 16 bits of the key are kept, so an entry can
 //! belong to another position. That costs a wrong score now and then; its move is always checked.
@@ -46,7 +46,7 @@ pub fn counter_salt<G: Rules>(counter: u32) -> u64 {
 /// What is known of a position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
-pub struct Entry {
+pub struct TtEntry {
     /// 0 for none.
     pub packed_move: u16,
     pub score: i16,
@@ -57,7 +57,7 @@ pub struct Entry {
     flags: u8,
 }
 
-impl Entry {
+impl TtEntry {
     #[inline(always)]
     pub fn new(
         packed_move: u16,
@@ -65,9 +65,9 @@ impl Entry {
         evaluation: i16,
         depth: i32,
         bound: Option<Bound>,
-        was_pv: bool,
+        tt_pv: bool,
     ) -> Self {
-        let flags = bound.map_or(0, |bound| bound as u8) | u8::from(was_pv) << 2;
+        let flags = bound.map_or(0, |bound| bound as u8) | u8::from(tt_pv) << 2;
         Self { packed_move, score, evaluation, depth: (depth + DEPTH_OFFSET).min(255) as u8, flags }
     }
 
@@ -87,7 +87,7 @@ impl Entry {
     }
 
     #[inline(always)]
-    pub fn was_pv(self) -> bool {
+    pub fn tt_pv(self) -> bool {
         self.flags & 4 != 0
     }
 
@@ -114,7 +114,7 @@ const _: () = assert!(size_of::<Cluster>() == 32);
 
 impl Cluster {
     #[inline(always)]
-    fn entry(&self, slot: usize) -> Entry {
+    fn entry(&self, slot: usize) -> TtEntry {
         must_cast(self.entries[slot].load(Relaxed))
     }
 
@@ -124,12 +124,12 @@ impl Cluster {
     }
 }
 
-pub struct Table {
+pub struct TranspositionTable {
     clusters: Pages<Cluster>,
     age: u8,
 }
 
-impl Table {
+impl TranspositionTable {
     pub fn new(megabytes: usize) -> Result<Self, OutOfMemory> {
         let clusters = megabytes.max(1).saturating_mul((1 << 20) / size_of::<Cluster>());
         Ok(Self { clusters: Pages::zeroed(clusters)?, age: 0 })
@@ -142,7 +142,7 @@ impl Table {
     }
 
     /// Marks what is stored as belonging to an earlier search.
-    pub fn grow_older(&mut self) {
+    pub fn start_new_search(&mut self) {
         self.age = (self.age + 1) % AGES;
     }
 
@@ -157,19 +157,19 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn probe(&self, key: u64) -> Option<Entry> {
+    pub fn probe(&self, key: u64) -> Option<TtEntry> {
         let cluster = self.cluster(key);
         cluster.slot_of(key).map(|slot| cluster.entry(slot)).filter(|entry| !entry.is_empty())
     }
 
     /// The entry with the better score, from either kind of search.
-    pub fn probe_any(&self, key: u64) -> Option<Entry> {
+    pub fn probe_any(&self, key: u64) -> Option<TtEntry> {
         let entries = [key ^ ATTACK_SALT, key].into_iter().filter_map(|key| self.probe(key));
         entries.filter(|entry| entry.packed_move != 0).max_by_key(|entry| entry.score)
     }
 
     #[inline(never)]
-    pub fn store(&self, key: u64, mut entry: Entry) {
+    pub fn store(&self, key: u64, mut entry: TtEntry) {
         let cluster = self.cluster(key);
         entry.flags |= self.age << 3;
         let slot = match cluster.slot_of(key) {
@@ -185,12 +185,12 @@ impl Table {
 
     /// A much deeper result from this search outlasts a new bound, and a move outlasts none.
     #[inline(always)]
-    fn merge(&self, old: Entry, new: Entry) -> Entry {
+    fn merge(&self, old: TtEntry, new: TtEntry) -> TtEntry {
         let packed_move = if new.packed_move == 0 { old.packed_move } else { new.packed_move };
         let replaces = new.bound() == Some(Bound::Exact)
             || old.staleness(self.age) != 0
-            || new.depth() + 4 + 2 * i32::from(new.was_pv()) > old.depth();
-        Entry { packed_move, ..if replaces { new } else { old } }
+            || new.depth() + 4 + 2 * i32::from(new.tt_pv()) > old.depth();
+        TtEntry { packed_move, ..if replaces { new } else { old } }
     }
 
     #[inline(always)]
@@ -204,7 +204,7 @@ impl Table {
     }
 
     /// The share written by this search, in thousandths, from a sample.
-    pub fn fullness(&self) -> u32 {
+    pub fn hashfull(&self) -> u32 {
         let sample =
             self.clusters[..334].iter().flat_map(|cluster| [0, 1, 2].map(|slot| cluster.entry(slot)));
         sample.take(1000).filter(|entry| !entry.is_empty() && entry.staleness(self.age) == 0).count() as u32
@@ -215,40 +215,40 @@ impl Table {
 mod tests {
     use super::*;
 
-    fn lower_bound(packed_move: u16, depth: i32) -> Entry {
-        Entry::new(packed_move, 50, 7, depth, Some(Bound::Lower), false)
+    fn lower_bound(packed_move: u16, depth: i32) -> TtEntry {
+        TtEntry::new(packed_move, 50, 7, depth, Some(Bound::Lower), false)
     }
 
-    fn depths(table: &Table, keys: [u64; 4]) -> [Option<i32>; 4] {
-        keys.map(|key| table.probe(key).map(Entry::depth))
+    fn depths(tt: &TranspositionTable, keys: [u64; 4]) -> [Option<i32>; 4] {
+        keys.map(|key| tt.probe(key).map(TtEntry::depth))
     }
 
     #[test]
     fn a_full_cluster_gives_up_its_shallowest_entry() {
-        let table = Table::new(1).unwrap();
+        let tt = TranspositionTable::new(1).unwrap();
         for (key, depth) in [(1, 9), (2, 3), (3, 6), (4, 1)] {
-            table.store(key, lower_bound(1, depth));
+            tt.store(key, lower_bound(1, depth));
         }
-        assert_eq!(depths(&table, [1, 2, 3, 4]), [Some(9), None, Some(6), Some(1)]);
+        assert_eq!(depths(&tt, [1, 2, 3, 4]), [Some(9), None, Some(6), Some(1)]);
     }
 
     #[test]
     fn old_entries_go_first_even_when_the_age_wraps_round() {
-        let mut table = Table::new(1).unwrap();
-        (0..AGES - 1).for_each(|_| table.grow_older());
-        table.store(1, lower_bound(1, 8));
-        (0..2).for_each(|_| table.grow_older());
+        let mut tt = TranspositionTable::new(1).unwrap();
+        (0..AGES - 1).for_each(|_| tt.start_new_search());
+        tt.store(1, lower_bound(1, 8));
+        (0..2).for_each(|_| tt.start_new_search());
         for key in [2, 3, 4] {
-            table.store(key, lower_bound(1, 2));
+            tt.store(key, lower_bound(1, 2));
         }
-        assert_eq!(depths(&table, [1, 2, 3, 4]), [None, Some(2), Some(2), Some(2)]);
+        assert_eq!(depths(&tt, [1, 2, 3, 4]), [None, Some(2), Some(2), Some(2)]);
     }
 
     #[test]
     fn a_result_without_a_move_keeps_the_old_move() {
-        let table = Table::new(1).unwrap();
-        table.store(5, lower_bound(77, 4));
-        table.store(5, lower_bound(0, 5));
-        assert_eq!(table.probe(5), Some(lower_bound(77, 5)));
+        let tt = TranspositionTable::new(1).unwrap();
+        tt.store(5, lower_bound(77, 4));
+        tt.store(5, lower_bound(0, 5));
+        assert_eq!(tt.probe(5), Some(lower_bound(77, 5)));
     }
 }

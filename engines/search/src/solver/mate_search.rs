@@ -1,6 +1,6 @@
 //! The mate mode. No one method finds most mates, so four take turns, in rounds that grow longer.
 
-use super::Inquiry;
+use super::Solver;
 use crate::engine::Engine;
 use crate::game::{Evaluator, Game};
 use crate::limits::{Limits, Purpose};
@@ -14,7 +14,7 @@ const FIRST_ROUND_NODES: u64 = 4096;
 const GROWTH: u64 = 3;
 const MOST_MOVES: u32 = MAX_PLY as u32 / 2 - 1;
 
-/// What a hunt is after.
+/// What a mate search is after.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quarry {
     /// It stops at the first win in at most so many moves.
@@ -37,42 +37,42 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
         self.begin_search();
         let settles_after = limits.average_time;
         let limits = Limits { average_time: None, ..limits.clone() };
-        let mut inquiry = Inquiry::new(self, game, &limits, signals, observer);
+        let mut solver = Solver::new(self, game, &limits, signals, observer);
         let mut round = FIRST_ROUND_NODES;
         loop {
             // A last round that is cut short would leave out the methods that come late in it.
-            let left = inquiry.nodes_left();
-            let goes_on = inquiry.hunt_round(quarry, if left / GROWTH < round { left } else { round });
+            let left = solver.nodes_left();
+            let goes_on = solver.mate_search_round(quarry, if left / GROWTH < round { left } else { round });
             let is_content =
-                inquiry.forced.is_some() && settles_after.is_some_and(|time| signals.elapsed() > time);
+                solver.forced.is_some() && settles_after.is_some_and(|time| signals.elapsed() > time);
             if goes_on.is_none() || is_content {
                 break;
             }
             round = round.saturating_mul(GROWTH);
         }
-        let has_searched = inquiry.opinion.first().is_some_and(|line| line.depth > 0);
-        if !has_searched && (inquiry.forced.is_none() || limits.lines > 1) {
-            inquiry.search_for(quarry, Purpose::Solve, FIRST_ROUND_NODES);
+        let has_searched = solver.opinion.first().is_some_and(|line| line.depth > 0);
+        if !has_searched && (solver.forced.is_none() || limits.lines > 1) {
+            solver.search_for(quarry, Purpose::Solve, FIRST_ROUND_NODES);
         }
-        inquiry.conclude()
+        solver.conclude()
     }
 }
 
-impl<G: Game, E: Evaluator<G>> Inquiry<'_, G, E> {
-    /// `None` once the hunt is over.
-    fn hunt_round(&mut self, quarry: Quarry, nodes: u64) -> Option<()> {
+impl<G: Game, E: Evaluator<G>> Solver<'_, G, E> {
+    /// `None` once the mate search is over.
+    fn mate_search_round(&mut self, quarry: Quarry, nodes: u64) -> Option<()> {
         let tuning = self.engine.tuning();
         let share = |part: i32| (nodes / 256).saturating_mul(part as u64).max(nodes.min(64));
-        self.exhaust(self.wanted_moves(quarry)?, share(tuning.hunt_exhaustive_share));
+        self.exhaust(self.wanted_moves(quarry)?, share(tuning.mate_exhaustive_share));
 
         self.wanted_moves(quarry)?;
-        let gave_up = self.search_for(quarry, Purpose::Mate, share(tuning.hunt_network_share));
+        let gave_up = self.search_for(quarry, Purpose::Mate, share(tuning.mate_network_share));
         if G::HAS_ATTACK_SCORE && self.wanted_moves(quarry).is_some() {
-            self.search_for(quarry, Purpose::Attack, share(tuning.hunt_attack_share));
+            self.search_for(quarry, Purpose::Attack, share(tuning.mate_attack_share));
         }
 
-        let last_node = self.prover.nodes().saturating_add(share(tuning.hunt_prover_share));
-        self.confirm(share(tuning.hunt_prover_share));
+        let last_node = self.prover.nodes().saturating_add(share(tuning.mate_prover_share));
+        self.confirm(share(tuning.mate_prover_share));
         while self.prover.nodes() < last_node {
             let (moves, known) = (self.wanted_moves(quarry)?, self.moves_to_win());
             let proof = self.prove(self.mover(), Some(2 * moves - 1), last_node - self.prover.nodes());
@@ -85,7 +85,7 @@ impl<G: Game, E: Evaluator<G>> Inquiry<'_, G, E> {
         self.wanted_moves(quarry).filter(|_| !gave_up).map(drop)
     }
 
-    /// The most moves that a new win may take to be of interest, or none if the hunt is over.
+    /// The most moves that a new win may take to be of interest, or none if the mate search is over.
     fn wanted_moves(&self, quarry: Quarry) -> Option<u32> {
         let most = match (quarry, self.moves_to_win()) {
             (Quarry::AnyWin(most), Some(found)) if found <= most => return None,

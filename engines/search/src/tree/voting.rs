@@ -1,4 +1,4 @@
-//! How the threads compare their results: while they search, and in the vote at the end.
+//! Thread voting: how the threads compare their results, while they search and at the end.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicI32, AtomicU16};
@@ -8,13 +8,13 @@ use crate::report::Line;
 use crate::score::{Bound, Score};
 
 /// What the finished iterations have found.
-pub(super) struct Standings {
+pub(super) struct ThreadResults {
     deepest: AtomicI32,
     /// Each thread's best move, packed; 0 while it has none.
     choices: Vec<AtomicU16>,
 }
 
-impl Standings {
+impl ThreadResults {
     pub fn new(threads: usize) -> Self {
         Self { deepest: AtomicI32::new(0), choices: (0..threads).map(|_| AtomicU16::new(0)).collect() }
     }
@@ -37,7 +37,7 @@ impl Standings {
 
 /// The thread whose line is the answer. A forced win comes first, then the move that most threads
 /// chose, then the deepest line.
-pub fn elect<M: Copy + Eq>(findings: &[Vec<Line<M>>]) -> usize {
+pub fn vote<M: Copy + Eq>(findings: &[Vec<Line<M>>]) -> usize {
     let ballots = || {
         let best_lines =
             findings.iter().enumerate().filter_map(|(thread, lines)| Some((thread, lines.first()?)));
@@ -72,27 +72,27 @@ mod tests {
         let level = Score::from_evaluation(20);
         let mut findings =
             vec![finding('a', 12, level + 2), finding('b', 12, level), finding('b', 11, level)];
-        assert_eq!(elect(&findings), 1);
+        assert_eq!(vote(&findings), 1);
         findings.push(finding('c', 3, Score::win_in(9)));
         findings.push(finding('d', 2, Score::win_in(7)));
-        assert_eq!(elect(&findings), 4);
+        assert_eq!(vote(&findings), 4);
     }
 
     #[test]
     fn a_tied_vote_goes_to_the_deeper_line_and_then_to_the_better_score() {
         let level = Score::from_evaluation(20);
-        assert_eq!(elect(&[finding('a', 12, level + 50), finding('b', 13, level)]), 1);
-        assert_eq!(elect(&[finding('a', 12, level), finding('b', 12, level + 1)]), 1);
+        assert_eq!(vote(&[finding('a', 12, level + 50), finding('b', 13, level)]), 1);
+        assert_eq!(vote(&[finding('a', 12, level), finding('b', 12, level + 1)]), 1);
     }
 
     #[test]
     fn it_takes_half_of_the_threads_to_dispute_a_move() {
-        let standings = Standings::new(4);
-        standings.post(0, 9, 1);
-        standings.post(1, 8, 2);
-        assert!(!standings.disputes(1));
-        standings.post(2, 7, 3);
-        assert!(standings.disputes(1));
-        assert_eq!(standings.deepest(), 9);
+        let thread_results = ThreadResults::new(4);
+        thread_results.post(0, 9, 1);
+        thread_results.post(1, 8, 2);
+        assert!(!thread_results.disputes(1));
+        thread_results.post(2, 7, 3);
+        assert!(thread_results.disputes(1));
+        assert_eq!(thread_results.deepest(), 9);
     }
 }

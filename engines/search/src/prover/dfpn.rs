@@ -1,21 +1,21 @@
-//! One attempt at a claim: always go where it is cheapest to settle, until somewhere else is cheaper.
+//! One run of df-pn on a claim: always go where it is cheapest to settle, until somewhere else is cheaper.
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::ledger::{Costs, Entry, NEVER, Win};
+use super::proof_table::{NEVER, ProofEntry, ProofNumbers, Win};
 use super::{Claim, Prover};
 use crate::game::{Game, Verdict};
 use crate::score::{MAX_PLY, Score};
-use crate::table::tt_key;
+use crate::tt::tt_key;
 
 const NODES_BETWEEN_POLLS: u64 = 256;
-/// Costs stay below this, so it is a limit that is never reached.
+/// Proof and disproof numbers stay below this, so it is a limit that is never reached.
 const UNLIMITED: u32 = u32::MAX / 4;
 /// This near the horizon, going back and forth between moves costs more than it saves.
 const PLAIN_PLIES: u16 = 2;
 /// This near, repetitions are simply searched, which leaves results that can be stored.
 const CYCLE_PLIES: u16 = 8;
-/// Horizons beyond this share their costs.
+/// Horizons beyond this share their proof numbers.
 const FAR: u16 = 40;
 /// The cost of visiting one position.
 const VISIT: u32 = 4;
@@ -33,7 +33,7 @@ pub(super) enum Status {
         needs: u16,
         leans_on: i32,
     },
-    Open(Costs),
+    Open(ProofNumbers),
 }
 
 const DRAWN: Status = Status::Refuted { needs: NEVER, leans_on: FIRM };
@@ -45,7 +45,7 @@ struct Child<M> {
     status: Status,
 }
 
-pub(super) struct Walk<'a, G: Game> {
+pub(super) struct Dfpn<'a, G: Game> {
     pub prover: &'a Prover<'a, G>,
     pub claim: Claim<'a, G::Move>,
     last_node: u64,
@@ -58,25 +58,25 @@ pub(super) struct Walk<'a, G: Game> {
     pub first_move: Option<G::Move>,
 }
 
-impl Costs {
-    /// As a pair: the cost of the mover's getting its way, and that of its failing. It is its own inverse.
+impl ProofNumbers {
+    /// As a pair: the number for the mover's getting its way, and that for its failing. It is its own inverse.
     fn for_mover(self, is_winner: bool) -> (u32, u32) {
-        if is_winner { (self.proof, self.refutation) } else { (self.refutation, self.proof) }
+        if is_winner { (self.proof, self.disproof) } else { (self.disproof, self.proof) }
     }
 
     fn of_mover(is_winner: bool, success: u32, failure: u32) -> Self {
-        let (proof, refutation) = Self { proof: success, refutation: failure }.for_mover(is_winner);
-        Self { proof, refutation }
+        let (proof, disproof) = Self { proof: success, disproof: failure }.for_mover(is_winner);
+        Self { proof, disproof }
     }
 
     fn reach(self, limits: Self) -> bool {
-        self.proof >= limits.proof || self.refutation >= limits.refutation
+        self.proof >= limits.proof || self.disproof >= limits.disproof
     }
 }
 
-const NO_LIMITS: Costs = Costs { proof: UNLIMITED, refutation: UNLIMITED };
+const NO_LIMITS: ProofNumbers = ProofNumbers { proof: UNLIMITED, disproof: UNLIMITED };
 
-impl<'a, G: Game> Walk<'a, G> {
+impl<'a, G: Game> Dfpn<'a, G> {
     pub fn new(prover: &'a Prover<'a, G>, claim: Claim<'a, G::Move>, last_node: u64) -> Self {
         let (path, killers) = (Vec::new(), [None; MAX_PLY]);
         Self { prover, claim, last_node, is_stopped: false, path, killers, first_move: None }
@@ -92,29 +92,29 @@ impl<'a, G: Game> Walk<'a, G> {
         position.key() ^ kind.wrapping_mul(0x9e37_79b9_7f4a_7c15)
     }
 
-    /// Works on a position until it is settled or its costs reach `limits`.
-    fn visit(&mut self, position: &G, horizon: u16, limits: Costs) -> Status {
+    /// Works on a position until it is settled or its numbers reach `limits`.
+    fn visit(&mut self, position: &G, horizon: u16, limits: ProofNumbers) -> Status {
         let Some(nodes_before) = self.count_node() else { return Status::Open(NO_LIMITS) };
         let is_root = self.path.is_empty();
-        let entry = self.prover.ledger.get(self.key(position));
+        let entry = self.prover.proof_table.get(self.key(position));
         if !is_root {
             match self.by_rule(position, horizon).or_else(|| recall(entry?, position, horizon)) {
-                Some(Status::Open(costs)) if !costs.reach(limits) => {}
+                Some(Status::Open(numbers)) if !numbers.reach(limits) => {}
                 Some(known) => return known,
                 None => {}
             }
         }
         let is_winner = position.side_to_move() == self.claim.winner;
         let mut children = Vec::new();
-        let mut costs = Costs::default();
+        let mut numbers = ProofNumbers::default();
         let (status, mv) = match self.expand(position, horizon, entry.is_some(), &mut children) {
             Some(status) => (status, None),
             None => {
                 self.path.push((position.key(), children.len() as u32));
                 let limits = if horizon <= PLAIN_PLIES { NO_LIMITS } else { limits };
-                let settled = self.work(position, horizon, limits, &mut children, &mut costs);
+                let settled = self.work(position, horizon, limits, &mut children, &mut numbers);
                 self.path.pop();
-                settled.unwrap_or((Status::Open(costs), None))
+                settled.unwrap_or((Status::Open(numbers), None))
             }
         };
         if mv.is_some() {
@@ -125,7 +125,7 @@ impl<'a, G: Game> Walk<'a, G> {
         }
         let visits = (self.prover.nodes() - nodes_before).min(u32::MAX.into()) as u32;
         let mv = mv.filter(|_| is_winner).map_or(0, G::pack);
-        self.store(position, horizon, status, mv, costs, visits);
+        self.store(position, horizon, status, mv, numbers, visits);
         status
     }
 
@@ -135,11 +135,11 @@ impl<'a, G: Game> Walk<'a, G> {
         let nodes = prover.nodes();
         self.is_stopped |= nodes >= self.last_node
             || nodes.is_multiple_of(NODES_BETWEEN_POLLS)
-                && ((prover.must_stop)() || !prover.ledger.make_room());
+                && ((prover.must_stop)() || !prover.proof_table.make_room());
         (!self.is_stopped).then(|| prover.nodes.fetch_add(1, Relaxed))
     }
 
-    /// What the draw rules, the horizon and the tables say.
+    /// What the draw rules, the horizon and the tablebases say.
     pub fn by_rule(&self, position: &G, horizon: u16) -> Option<Status> {
         let (key, counter, ply) = (position.key(), position.reversible_plies(), self.path.len());
         let is_winner = position.side_to_move() == self.claim.winner;
@@ -159,7 +159,7 @@ impl<'a, G: Game> Walk<'a, G> {
             return Some(Status::Refuted { needs: NEVER, leans_on: (ply - 1 - back) as i32 });
         }
         match position.probe(self.prover.tables).map(|verdict| if is_winner { verdict } else { -verdict }) {
-            // A table's win may need the whole of the counter.
+            // A tablebase win may need the whole of the counter.
             Some(Verdict::Win) if self.claim.within.is_none() && counter == 0 => {
                 self.prover.has_used_tables.store(true, Relaxed);
                 return Some(OVER);
@@ -197,7 +197,8 @@ impl<'a, G: Game> Walk<'a, G> {
             let next = position.after(mv);
             // The positions after one that is new are seldom known, and looking costs.
             let is_drawn = self.prover.seen_twice.contains(&next.key());
-            let entry = if was_visited && !is_drawn { self.prover.ledger.get(self.key(&next)) } else { None };
+            let entry =
+                if was_visited && !is_drawn { self.prover.proof_table.get(self.key(&next)) } else { None };
             let status = if is_winner && horizon < 3 && !next.is_forced() {
                 Status::Refuted { needs: 2, leans_on: FIRM }
             } else {
@@ -211,12 +212,12 @@ impl<'a, G: Game> Walk<'a, G> {
 
     /// The search's move, and whether it found that move to win.
     fn hint(&self, position: &G) -> Option<(G::Move, bool)> {
-        let entry = self.prover.hints.probe_any(tt_key(position))?;
-        Some((position.unpack(entry.packed_move)?, Score::from_table(entry.score, 0, u32::MAX).is_win()))
+        let entry = self.prover.tt.probe_any(tt_key(position))?;
+        Some((position.unpack(entry.packed_move)?, Score::from_tt(entry.score, 0, u32::MAX).is_win()))
     }
 
-    /// The costs of a move that has not been tried.
-    fn guess(&self, next: &G, mv: G::Move, replies: u32, hint: Option<(G::Move, bool)>) -> Costs {
+    /// The proof and disproof numbers of a move that has not been tried.
+    fn guess(&self, next: &G, mv: G::Move, replies: u32, hint: Option<(G::Move, bool)>) -> ProofNumbers {
         let mut success = if next.is_forced() { 2 * VISIT } else { replies * VISIT };
         match hint {
             Some((hinted, _)) if hinted == mv => success /= 2,
@@ -225,17 +226,17 @@ impl<'a, G: Game> Walk<'a, G> {
             _ if G::is_noisy(mv) => success -= success / 4,
             _ => {}
         }
-        Costs::of_mover(next.side_to_move() != self.claim.winner, success, VISIT)
+        ProofNumbers::of_mover(next.side_to_move() != self.claim.winner, success, VISIT)
     }
 
-    /// The result with the move that decided it, or else none, with the latest estimate in `costs`.
+    /// The result with the move that decided it, or else none, with the latest estimate in `numbers`.
     fn work(
         &mut self,
         position: &G,
         horizon: u16,
-        limits: Costs,
+        limits: ProofNumbers,
         children: &mut [Child<G::Move>],
-        costs: &mut Costs,
+        numbers: &mut ProofNumbers,
     ) -> Option<(Status, Option<G::Move>)> {
         let is_winner = position.side_to_move() == self.claim.winner;
         let (success_limit, failure_limit) = limits.for_mover(is_winner);
@@ -246,16 +247,16 @@ impl<'a, G: Game> Walk<'a, G> {
             let (mut best, mut cheapest, mut rival, mut failure, mut own_failure) =
                 (0, UNLIMITED, UNLIMITED, 0, 0);
             for (place, child) in children.iter().enumerate() {
-                let Status::Open(costs) = child.status else { continue };
-                let (success, child_failure) = costs.for_mover(is_winner);
+                let Status::Open(numbers) = child.status else { continue };
+                let (success, child_failure) = numbers.for_mover(is_winner);
                 failure = (failure + child_failure).min(UNLIMITED - 1);
                 rival = rival.min(success.max(cheapest));
                 if success < cheapest {
                     (best, cheapest, own_failure) = (place, success, child_failure);
                 }
             }
-            *costs = Costs::of_mover(is_winner, cheapest, failure);
-            if costs.reach(limits) {
+            *numbers = ProofNumbers::of_mover(is_winner, cheapest, failure);
+            if numbers.reach(limits) {
                 return None;
             }
             // A move is kept until it is well behind its rival, since each change of mind costs visits.
@@ -266,7 +267,7 @@ impl<'a, G: Game> Walk<'a, G> {
             let status = self.visit(
                 &position.after(child.mv),
                 horizon - 1,
-                Costs::of_mover(is_winner, patience, share),
+                ProofNumbers::of_mover(is_winner, patience, share),
             );
             if self.is_stopped {
                 return None;
@@ -275,11 +276,11 @@ impl<'a, G: Game> Walk<'a, G> {
         }
     }
 
-    fn store(&self, position: &G, horizon: u16, status: Status, mv: u16, costs: Costs, visits: u32) {
+    fn store(&self, position: &G, horizon: u16, status: Status, mv: u16, numbers: ProofNumbers, visits: u32) {
         let ply = self.path.len() as i32;
         let is_partial = ply == 0 && self.claim.first_moves.is_some();
         let horizon = horizon.min(FAR) as u8;
-        self.prover.ledger.update(self.key(position), |entry| {
+        self.prover.proof_table.update(self.key(position), |entry| {
             entry.visits = entry.visits.saturating_add(visits);
             match status {
                 _ if is_partial => {}
@@ -293,10 +294,10 @@ impl<'a, G: Game> Walk<'a, G> {
                 }
                 // By another path it may be won, but it is probably just as easy to refute.
                 Status::Refuted { .. } => {
-                    let proof = (2 * costs.proof).clamp(VISIT, UNLIMITED - 1);
-                    entry.open = Some((Costs { proof, refutation: VISIT }, horizon));
+                    let proof = (2 * numbers.proof).clamp(VISIT, UNLIMITED - 1);
+                    entry.open = Some((ProofNumbers { proof, disproof: VISIT }, horizon));
                 }
-                Status::Open(costs) => entry.open = Some((costs, horizon)),
+                Status::Open(numbers) => entry.open = Some((numbers, horizon)),
             }
         });
     }
@@ -308,14 +309,14 @@ impl Win {
     }
 }
 
-fn recall<G: Game>(entry: Entry, position: &G, horizon: u16) -> Option<Status> {
+fn recall<G: Game>(entry: ProofEntry, position: &G, horizon: u16) -> Option<Status> {
     match (entry.win, entry.open) {
         (Some(win), _) if win.plies <= horizon && win.is_in_time(position) => {
             Some(Status::Won { plies: win.plies, idle: win.idle })
         }
         _ if entry.needs > horizon => Some(Status::Refuted { needs: entry.needs, leans_on: FIRM }),
-        (_, Some((costs, estimated_for))) if u16::from(estimated_for) == horizon.min(FAR) => {
-            Some(Status::Open(costs))
+        (_, Some((numbers, estimated_for))) if u16::from(estimated_for) == horizon.min(FAR) => {
+            Some(Status::Open(numbers))
         }
         _ => None,
     }

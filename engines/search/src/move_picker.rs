@@ -3,21 +3,21 @@
 use diarch_nnue::{Cpu, outlined};
 
 use crate::game::Game;
-use crate::history::{History, Setting};
+use crate::history::{History, HistoryKeys};
 use crate::rules::MoveList;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    TableMove,
+    TtMove,
     GenerateNoisy,
     GoodNoisy,
     Quiet,
     BadNoisy,
 }
 
-pub struct Picker<G: Game> {
+pub struct MovePicker<G: Game> {
     stage: Stage,
-    table_move: Option<G::Move>,
+    tt_move: Option<G::Move>,
     wants_quiet: bool,
     /// Noisy moves that lose material are moved to the front, to wait until last.
     bad_count: usize,
@@ -25,12 +25,12 @@ pub struct Picker<G: Game> {
 }
 
 /// The picker's storage. It is a value of its own so that its room is never copied or cleared.
-pub type Candidates<M> = MoveList<(i32, M)>;
+pub type ScoredMoves<M> = MoveList<(i32, M)>;
 
-impl<G: Game> Picker<G> {
+impl<G: Game> MovePicker<G> {
     #[inline(always)]
-    pub fn new(table_move: Option<G::Move>, wants_quiet: bool) -> Self {
-        Self { stage: Stage::TableMove, table_move, wants_quiet, bad_count: 0, next: 0 }
+    pub fn new(tt_move: Option<G::Move>, wants_quiet: bool) -> Self {
+        Self { stage: Stage::TtMove, tt_move, wants_quiet, bad_count: 0, next: 0 }
     }
 
     #[inline(always)]
@@ -42,15 +42,15 @@ impl<G: Game> Picker<G> {
     pub fn next(
         &mut self,
         cpu: impl Cpu,
-        moves: &mut Candidates<G::Move>,
+        moves: &mut ScoredMoves<G::Move>,
         position: &G,
         history: History,
-        setting: &Setting,
+        history_keys: &HistoryKeys,
     ) -> Option<G::Move> {
-        if self.stage == Stage::TableMove {
+        if self.stage == Stage::TtMove {
             self.stage = Stage::GenerateNoisy;
-            if self.table_move.is_some_and(|mv| self.wants_quiet || G::is_noisy(mv)) {
-                return self.table_move;
+            if self.tt_move.is_some_and(|mv| self.wants_quiet || G::is_noisy(mv)) {
+                return self.tt_move;
             }
         }
         if self.stage == Stage::GenerateNoisy {
@@ -59,7 +59,7 @@ impl<G: Game> Picker<G> {
         }
         if self.stage == Stage::GoodNoisy {
             while let Some((score, mv)) = self.take_best(moves) {
-                // A capture with a good record may lose a little and still come early.
+                // A capture with a good history may lose a little and still come early.
                 if exchange_at_least(cpu, position, mv, -score / 48) {
                     return Some(mv);
                 }
@@ -68,7 +68,7 @@ impl<G: Game> Picker<G> {
             }
             self.stage = Stage::Quiet;
             if self.wants_quiet {
-                outlined!(cpu, Self::generate_quiet(moves, position, history, setting));
+                outlined!(cpu, Self::generate_quiet(moves, position, history, history_keys));
             }
         }
         if self.stage == Stage::Quiet {
@@ -85,7 +85,7 @@ impl<G: Game> Picker<G> {
     }
 
     #[inline(always)]
-    fn generate_noisy(moves: &mut Candidates<G::Move>, position: &G, history: History) {
+    fn generate_noisy(moves: &mut ScoredMoves<G::Move>, position: &G, history: History) {
         position.noisy_moves(|mv| moves.push((0, mv)));
         for (score, mv) in moves {
             *score = 12 * position.gain(*mv) + history.noisy(position.move_keys(*mv)) / 2;
@@ -93,18 +93,23 @@ impl<G: Game> Picker<G> {
     }
 
     #[inline(always)]
-    fn generate_quiet(moves: &mut Candidates<G::Move>, position: &G, history: History, setting: &Setting) {
+    fn generate_quiet(
+        moves: &mut ScoredMoves<G::Move>,
+        position: &G,
+        history: History,
+        history_keys: &HistoryKeys,
+    ) {
         let first = moves.len();
         position.quiet_moves(|mv| moves.push((0, mv)));
         let prior = position.quiet_priors();
         for (score, mv) in &mut moves[first..] {
-            *score = history.quiet_order(setting, position.move_keys(*mv)) + prior(*mv);
+            *score = history.quiet_order(history_keys, position.move_keys(*mv)) + prior(*mv);
         }
     }
 
     /// One step of a selection sort: most nodes never need the rest in order.
     #[inline(always)]
-    fn take_best(&mut self, moves: &mut Candidates<G::Move>) -> Option<(i32, G::Move)> {
+    fn take_best(&mut self, moves: &mut ScoredMoves<G::Move>) -> Option<(i32, G::Move)> {
         loop {
             let rest = &mut moves[self.next..];
             // With the place in the low bits, the scan is a plain maximum with no branch.
@@ -116,15 +121,15 @@ impl<G: Game> Picker<G> {
             let best = rest[place];
             rest[place] = rest[0];
             self.next += 1;
-            if Some(best.1) != self.table_move {
+            if Some(best.1) != self.tt_move {
                 return Some(best);
             }
         }
     }
 }
 
-/// One copy of the game's exchange evaluation for all the steps that ask it.
+/// One copy of the game's static exchange evaluation (SEE) for all the steps that ask it.
 #[inline(always)]
 pub fn exchange_at_least<G: Game>(cpu: impl Cpu, position: &G, mv: G::Move, margin: i32) -> bool {
-    !G::HAS_EXCHANGES || outlined!(cpu, position.exchange_at_least(mv, margin))
+    !G::HAS_SEE || outlined!(cpu, position.exchange_at_least(mv, margin))
 }

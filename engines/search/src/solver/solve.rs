@@ -1,6 +1,6 @@
 //! A search for the best move, followed by an attempt to prove what it has found.
 
-use super::Inquiry;
+use super::Solver;
 use crate::engine::Engine;
 use crate::game::{Evaluator, Game, Verdict};
 use crate::limits::{Limits, Purpose};
@@ -31,29 +31,29 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
         observer: Option<Observer<G::Move>>,
     ) -> Outcome<G::Move> {
         self.begin_search();
-        let mut inquiry = Inquiry::new(self, game, limits, signals, observer);
-        inquiry.exhaust(3, GLANCE_NODES.min(inquiry.nodes_left() / u64::from(PROVER_PARTS)));
-        if inquiry.forced.is_none() || limits.lines > 1 {
-            if G::HAS_ATTACK_SCORE && inquiry.forced.is_none() {
-                inquiry.try_attack();
+        let mut solver = Solver::new(self, game, limits, signals, observer);
+        solver.exhaust(3, GLANCE_NODES.min(solver.nodes_left() / u64::from(PROVER_PARTS)));
+        if solver.forced.is_none() || limits.lines > 1 {
+            if G::HAS_ATTACK_SCORE && solver.forced.is_none() {
+                solver.try_attack();
             }
-            let left = inquiry.nodes_left();
-            let outcome = inquiry.search(&Limits {
+            let left = solver.nodes_left();
+            let outcome = solver.search(&Limits {
                 purpose: Purpose::Solve,
                 nodes: limits.nodes.map(|_| left - left / u64::from(PROVER_PARTS)),
                 exact_time: limits.exact_time.map(|time| time - time / PROVER_PARTS),
                 ..limits.clone()
             });
-            let is_open = outcome.verdict.is_none() || inquiry.forced.is_some();
+            let is_open = outcome.verdict.is_none() || solver.forced.is_some();
             if let Some(best) = outcome.lines.first().filter(|_| is_open) {
-                inquiry.test(best.score);
+                solver.test(best.score);
             }
         }
-        inquiry.conclude()
+        solver.conclude()
     }
 }
 
-impl<G: Game, E: Evaluator<G>> Inquiry<'_, G, E> {
+impl<G: Game, E: Evaluator<G>> Solver<'_, G, E> {
     /// A short turn for the two best methods of the mate mode, since the network misses most composed mates.
     fn try_attack(&mut self) {
         let exact_time = self.limits.exact_time.map(|time| time / ATTACK_PARTS);

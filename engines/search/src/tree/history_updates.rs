@@ -10,58 +10,59 @@ use crate::score::Score;
 impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     #[inline(always)]
     fn bonus(&self, depth: Depth) -> i32 {
-        (self.tuning().bonus_per_depth * (2 * depth - 1) / 2).min(self.tuning().bonus_limit)
+        (self.tuning().history_bonus_per_depth * (2 * depth - 1) / 2).min(self.tuning().history_bonus_limit)
     }
 
     #[inline(always)]
     fn penalty(&self, depth: Depth) -> i32 {
-        -(self.tuning().penalty_per_depth * (3 * depth - 1) / 3).min(self.tuning().penalty_limit)
+        -(self.tuning().history_penalty_per_depth * (3 * depth - 1) / 3)
+            .min(self.tuning().history_penalty_limit)
     }
 
     /// Rewards the best move and penalises those tried in vain. With no best move, it is the
     /// opponent's last move that has proved good.
     #[inline(always)]
-    pub(super) fn learn(&mut self, node: &Node<G>, failures: &Failures) {
+    pub(super) fn update_histories(&mut self, node: &Node<G>, failures: &Failures) {
         let Some(best) = node.best_move else { return self.credit_last_move(node) };
         self.frame(node.ply).cutoffs += i32::from(node.best_score >= node.beta);
         let depth = node.depth + Depth::from(node.best_score > node.beta + 90);
         let (bonus, penalty) = (self.bonus(depth), self.penalty(depth));
         let keys = self.positions[node.ply].move_keys(best);
         if G::is_noisy(best) {
-            self.history.reward_noisy(keys, bonus);
+            self.history.update_capture(keys, bonus);
         } else {
-            self.history.reward_quiet(&node.setting, keys, bonus);
+            self.history.update_quiet(&node.history_keys, keys, bonus);
             let mut penalty = penalty;
             for &keys in &failures.quiet {
-                self.history.reward_quiet(&node.setting, keys, penalty);
-                penalty = penalty * self.tuning().penalty_growth / 256;
+                self.history.update_quiet(&node.history_keys, keys, penalty);
+                penalty = penalty * self.tuning().history_penalty_growth / 256;
             }
         }
         for &keys in &failures.noisy {
-            self.history.reward_noisy(keys, penalty);
+            self.history.update_capture(keys, penalty);
         }
         self.blame_last_move(node);
     }
 
     #[inline(always)]
-    pub(super) fn learn_from_table_cutoff(&mut self, node: &Node<G>) {
-        if let Some(mv) = node.table_move.filter(|&mv| !G::is_noisy(mv)) {
+    pub(super) fn update_histories_on_tt_cutoff(&mut self, node: &Node<G>) {
+        if let Some(mv) = node.tt_move.filter(|&mv| !G::is_noisy(mv)) {
             let bonus = self.bonus(node.depth) * 3 / 4;
-            self.history.reward_quiet(&node.setting, self.positions[node.ply].move_keys(mv), bonus);
+            self.history.update_quiet(&node.history_keys, self.positions[node.ply].move_keys(mv), bonus);
         }
         self.blame_last_move(node);
     }
 
     /// A move that survived a reduced search has had a fair trial.
     #[inline(always)]
-    pub(super) fn learn_from_second_look(
+    pub(super) fn update_histories_after_lmr(
         &mut self,
         node: &Node<G>,
         candidate: Candidate<G::Move>,
         score: Score,
     ) {
         if !candidate.noisy && score >= node.beta {
-            self.history.reward_in_context(&node.setting, candidate.keys, self.bonus(node.depth));
+            self.history.update_continuations(&node.history_keys, candidate.keys, self.bonus(node.depth));
         }
     }
 
@@ -70,7 +71,11 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     fn blame_last_move(&mut self, node: &Node<G>) {
         let parent = self.frame_before(node.ply, 1);
         if let Some(keys) = parent.quiet_move.filter(|_| parent.move_number <= 2) {
-            self.history.reward_in_context(&self.setting(node.ply - 1), keys, self.penalty(node.depth) / 2);
+            self.history.update_continuations(
+                &self.history_keys(node.ply - 1),
+                keys,
+                self.penalty(node.depth) / 2,
+            );
         }
     }
 
@@ -85,21 +90,21 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             + i32::from(!node.forced && node.best_score < node.evaluation - 110)
             + i32::from(parent.evaluation.is_some_and(|before| node.best_score < -before - 90));
         if surprises > 0 {
-            self.history.reward_quiet(
-                &self.setting(node.ply - 1),
+            self.history.update_quiet(
+                &self.history_keys(node.ply - 1),
                 keys,
-                self.bonus(node.depth) * surprises * self.tuning().surprise_share / 256,
+                self.bonus(node.depth) * surprises * self.tuning().history_fail_low_share / 256,
             );
         }
     }
 
     /// Correction history. Won material is no error of judgement, and a bound tells only one way.
     #[inline(always)]
-    pub(super) fn learn_evaluation_error<const PV: bool>(&mut self, node: &Node<G>) {
+    pub(super) fn update_correction_history<const PV: bool>(&mut self, node: &Node<G>) {
         let positional = !node.forced && node.excluded.is_none() && !node.best_move.is_some_and(G::is_noisy);
         if positional && node.bound::<PV>().settles(node.best_score, node.evaluation) {
             let error = ((node.best_score - node.evaluation) * node.depth).clamp(-32_768, 32_768);
-            self.history.correct(&node.setting, error * self.tuning().correction_rate / 1024);
+            self.history.correct(&node.history_keys, error * self.tuning().correction_rate / 1024);
         }
     }
 }

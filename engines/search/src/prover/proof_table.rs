@@ -10,18 +10,18 @@ use dashmap::DashMap;
 pub(super) const NEVER: u16 = u16::MAX;
 
 /// A map has empty slots, and holds its old ones too while it grows.
-const BYTES_PER_ENTRY: usize = 5 * size_of::<(u64, Entry)>() / 2;
+const BYTES_PER_ENTRY: usize = 5 * size_of::<(u64, ProofEntry)>() / 2;
 
-/// Estimates of the work left to prove a win, and to refute it.
+/// The proof and disproof numbers: estimates of the work left to prove a win, and to refute it.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Costs {
+pub(super) struct ProofNumbers {
     pub proof: u32,
-    pub refutation: u32,
+    pub disproof: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Win {
-    /// At most so many, to the end of the game or to the tables.
+    /// At most so many, to the end of the game or to the tablebases.
     pub plies: u16,
     /// The room that it needs on the draw counter.
     pub idle: u8,
@@ -30,12 +30,12 @@ pub(super) struct Win {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Entry {
+pub(super) struct ProofEntry {
     pub win: Option<Win>,
     /// No win takes fewer plies.
     pub needs: u16,
-    /// The costs, and the horizon that they were estimated for.
-    pub open: Option<(Costs, u8)>,
+    /// The numbers, and the horizon that they were estimated for.
+    pub open: Option<(ProofNumbers, u8)>,
     pub visits: u32,
 }
 
@@ -57,26 +57,26 @@ impl Hasher for Unhashed {
     }
 }
 
-pub(super) struct Ledger {
-    entries: DashMap<u64, Entry, BuildHasherDefault<Unhashed>>,
+pub(super) struct ProofTable {
+    entries: DashMap<u64, ProofEntry, BuildHasherDefault<Unhashed>>,
     count: AtomicUsize,
     capacity: usize,
 }
 
-impl Ledger {
+impl ProofTable {
     pub fn new(megabytes: usize) -> Self {
         let capacity = (megabytes.max(1) << 20) / BYTES_PER_ENTRY;
         Self { entries: DashMap::default(), count: AtomicUsize::new(0), capacity }
     }
 
-    pub fn get(&self, key: u64) -> Option<Entry> {
+    pub fn get(&self, key: u64) -> Option<ProofEntry> {
         self.entries.get(&key).map(|entry| *entry)
     }
 
-    pub fn update(&self, key: u64, change: impl FnOnce(&mut Entry)) {
+    pub fn update(&self, key: u64, change: impl FnOnce(&mut ProofEntry)) {
         change(&mut self.entries.entry(key).or_insert_with(|| {
             self.count.fetch_add(1, Relaxed);
-            Entry::default()
+            ProofEntry::default()
         }));
     }
 
