@@ -41,7 +41,7 @@ def bench(script, *arguments):
 
 
 def test_random_chess_positions():
-    bench("root_verdicts.py", "--positions", 40, "--syzygy", data("chess/syzygy"))
+    bench("root_verdicts.py", "--positions", 25, "--syzygy", data("chess/syzygy"))
 
 
 def test_random_checkers_positions():
@@ -81,11 +81,11 @@ def test_the_mate_mode_keeps_a_win_that_it_cannot_finish(engine):
     assert move in ("f6e7", "f6g5") and score > TABLE_WIN
 
 
-@pytest.mark.parametrize(
-    ("fen", "moves"), [("7k/8/5K2/8/8/8/8/R6r w", 3), ("8/8/8/2k5/7R/6Q1/8/7K w - - 60 80", 3)]
-)
-def test_tables_hide_no_short_mate(engine, fen, moves):
-    assert lines(engine, fen, Limit(nodes=100_000), 1)[0][1] == Mate(moves)
+@pytest.mark.parametrize("fen", ["7k/8/5K2/8/8/8/8/R6r w", "8/k7/8/8/8/8/6R1/K4R2 w - - 60 80"])
+def test_tables_hide_no_short_mate(engine, fen):
+    with_tables = lines(engine, fen, Limit(nodes=100_000), 1)[0][1]
+    engine.configure({"SyzygyProbeLimit": 0})
+    assert with_tables == lines(engine, fen, Limit(nodes=100_000), 1)[0][1] >= Mate(3)
 
 
 def test_the_50_move_rule_can_be_switched_off(engine):

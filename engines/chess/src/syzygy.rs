@@ -28,7 +28,7 @@ pub struct Tablebases {
     has_50_move_rule: bool,
     /// By key and counter, the results that took a search to make exact.
     exact_results: Mutex<HashMap<(u64, u32), AmbiguousWdl>>,
-    /// What has been logged, so that it is logged once.
+    /// The tables that have failed, so that each is logged once.
     complaints: Mutex<HashSet<String>>,
 }
 
@@ -181,9 +181,13 @@ impl Tablebases {
             return None;
         }
         let complain = |error: &SyzygyError| {
-            // Many people keep only the `.rtbw` files.
-            let lacks_dtz = matches!(error, SyzygyError::MissingTable { metric: Metric::Dtz, .. });
-            if !lacks_dtz && lock(&self.complaints).insert(error.to_string()) {
+            let table = match error {
+                // Many people keep only the `.rtbw` files.
+                SyzygyError::MissingTable { metric: Metric::Dtz, .. } => return,
+                SyzygyError::ProbeFailed { metric, material, .. } => format!("{metric} {material}"),
+                _ => error.to_string(),
+            };
+            if lock(&self.complaints).insert(table) {
                 log::warn!("{error}");
             }
         };

@@ -21,14 +21,14 @@ struct Novice {
 }
 
 const NOVICES: [Novice; 8] = [
-    Novice { temperature: 350.0, oversight: 0.5, finishing_nodes: 50 },
-    Novice { temperature: 205.0, oversight: 0.4, finishing_nodes: 100 },
-    Novice { temperature: 133.0, oversight: 0.3, finishing_nodes: 200 },
-    Novice { temperature: 88.0, oversight: 0.2, finishing_nodes: 400 },
-    Novice { temperature: 59.0, oversight: 0.15, finishing_nodes: 500 },
-    Novice { temperature: 40.0, oversight: 0.1, finishing_nodes: 700 },
-    Novice { temperature: 25.0, oversight: 0.05, finishing_nodes: FINISHING_NODES },
-    Novice { temperature: 9.0, oversight: 0.02, finishing_nodes: FINISHING_NODES },
+    Novice { temperature: 300.0, oversight: 0.5, finishing_nodes: 50 },
+    Novice { temperature: 175.0, oversight: 0.35, finishing_nodes: 100 },
+    Novice { temperature: 112.0, oversight: 0.25, finishing_nodes: 200 },
+    Novice { temperature: 74.0, oversight: 0.16, finishing_nodes: 400 },
+    Novice { temperature: 50.0, oversight: 0.1, finishing_nodes: 500 },
+    Novice { temperature: 34.0, oversight: 0.06, finishing_nodes: 700 },
+    Novice { temperature: 21.0, oversight: 0.035, finishing_nodes: FINISHING_NODES },
+    Novice { temperature: 8.0, oversight: 0.01, finishing_nodes: FINISHING_NODES },
 ];
 /// The other levels start no iteration after about so many nodes.
 const NODES: [u64; 12] = [100, 200, 380, 680, 1200, 2000, 3400, 5600, 9500, 16_000, 28_000, 50_000];
@@ -114,14 +114,16 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
     ) -> Outcome<G::Move> {
         let limits = Limits { depth: Some(1), lines: usize::MAX, ..limits.clone() };
         let mut outcome = self.search(game, &limits, signals, None);
-        let overlooks_replies = fastrand::f64() < novice.oversight;
+        let (position, overlooks_replies) = (game.position(), fastrand::f64() < novice.oversight);
+        let status_quo = self.evaluate(position);
         let seeming_score = |line: &Line<G::Move>| {
-            let next = game.after(line.moves[0]);
-            match next.ending() {
+            let (mv, allows_capture) =
+                (line.moves[0], line.moves.get(1).is_some_and(|&reply| G::is_noisy(reply)));
+            match game.after(mv).ending() {
                 Some(Ending::Loss) => line.score,
                 // One ply of search does not see a stalemate.
                 Some(_) => Score::DRAW,
-                None if overlooks_replies => line.score.max(-self.evaluate(next.position())),
+                None if overlooks_replies && allows_capture => line.score.max(status_quo + position.gain(mv)),
                 None => line.score,
             }
         };

@@ -23,9 +23,10 @@ pub const NO_EVALUATION: i16 = i16::MIN;
 /// Mixed into the keys of a search by the attack score, whose evaluations must not meet the network's.
 pub const ATTACK_SALT: u64 = 0xd6e8_feb8_6659_fd93;
 
-/// From this count the move counter is part of a key: in steps at first, and exactly once the draw is this near.
+/// From this count the move counter is part of a key: rounded down to a step.
 const KEYED_COUNTER: u32 = 16;
 const COUNTER_STEP: u32 = 8;
+/// So many plies before the draw, it is no longer rounded.
 const NEAR_DRAW: u32 = 32;
 
 /// A score depends on how near the draw by the move counter is, so the key does too.

@@ -109,7 +109,7 @@ tunables! {
         tt_probcut_margin = 480 in 100..=30_000, step 35, alias recalled_probcut_margin;
         /// The greatest depth at which the moves after one that raised alpha lose a ply.
         alpha_raise_depth = 13 in 0..=30, step 1, alias settled_depth;
-        /// The least depth in the TT from which its move is followed beyond the horizon of a principal variation.
+        /// The least depth in the TT from which its move is followed beyond the horizon of a PV.
         tt_move_extension_depth = 2 in 1..=255, step 1, alias followed_depth;
         /// Internal iterative reduction (IIR): the least depth.
         iir_depth = 4 in 2..=255, step 1, alias unguided_depth;

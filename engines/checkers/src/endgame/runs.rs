@@ -1,4 +1,4 @@
-//! The blocks of a win/loss/draw file: run lengths, which a probe scans in place.
+//! The blocks of a win/loss/draw file: run lengths, which a probe scans in place. The scheme is Cake's.
 //!
 //! A byte below 81 is four values as base-3 digits, lowest first. Any other is 81 + 3 * r + v: a run of the
 //! value v, whose length is number r in the table below. A block may describe more positions than it has.

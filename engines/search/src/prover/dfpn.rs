@@ -59,7 +59,7 @@ pub(super) struct Dfpn<'a, G: Game> {
 }
 
 impl ProofNumbers {
-    /// As a pair: the number for the mover's getting its way, and that for its failing. It is its own inverse.
+    /// The numbers for the mover's getting its way, and for its failing. It is its own inverse.
     fn for_mover(self, is_winner: bool) -> (u32, u32) {
         if is_winner { (self.proof, self.disproof) } else { (self.disproof, self.proof) }
     }

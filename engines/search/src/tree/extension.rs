@@ -52,9 +52,9 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         is_shallow && looks_bad && node.cut_node && known.bound == Bound::Lower
     }
 
-    /// Singular extension: searches the node at half depth without the TT move. If nothing else comes near, the
-    /// node hangs on that move and it is extended. If another move beats beta as well, the node
-    /// fails high at once (multi-cut); if one merely keeps up, the move is reduced.
+    /// Singular extension: searches the node at half depth without the TT move. If nothing else comes near,
+    /// the node hangs on that move and it is extended. If another move beats beta as well, the node fails
+    /// high at once (multi-cut); if one merely keeps up, the move is reduced (negative extension).
     #[inline(always)]
     fn singular_extension<const PV: bool>(
         &mut self,
