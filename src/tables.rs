@@ -32,7 +32,7 @@ impl std::fmt::Debug for Tables {
 }
 
 pub trait Tabled: Game {
-    fn tables(of_both: &Tables) -> &Arc<Self::Tables>;
+    fn tables(of_both: &Tables) -> &Arc<Self::Tablebases>;
 }
 
 impl Tabled for Chess {

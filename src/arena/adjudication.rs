@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use diarch_search::{Playthrough, Side, Verdict, table_verdict};
+use diarch_search::{Playthrough, Side, Verdict, tablebase_verdict};
 
 use super::Finish;
 use crate::client::Score;
@@ -77,7 +77,7 @@ impl Adjudicator {
         if self.rules.table_pieces.is_some_and(|most| position.occupied().count_ones() > most) {
             return None;
         }
-        Some(match table_verdict(game, tables)? {
+        Some(match tablebase_verdict(game, tables)? {
             Verdict::Win => (Finish::TableLoss, !position.side_to_move()),
             Verdict::Draw => (Finish::TableDraw, position.side_to_move()),
             Verdict::Loss => (Finish::TableLoss, position.side_to_move()),

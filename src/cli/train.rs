@@ -143,7 +143,7 @@ impl DataOptions {
     fn generate<G: Curriculum + Recordable>(
         &self,
         labels: &impl Labels<G>,
-        tables: G::Tables,
+        tables: G::Tablebases,
         usual_nodes: u64,
     ) -> Result<()> {
         let path = self.network.clone().unwrap_or_default();

@@ -22,7 +22,7 @@ pub trait Curriculum: Game + Notation {
     }
 
     /// The result with best play and a fresh counter, if the tables tell it cheaply.
-    fn known_result(&self, _tables: &Self::Tables) -> Option<Verdict> {
+    fn known_result(&self, _tables: &Self::Tablebases) -> Option<Verdict> {
         None
     }
 
@@ -38,7 +38,7 @@ pub trait Curriculum: Game + Notation {
     fn sensible_move(&self, random: &mut Rng) -> Option<Self::Move> {
         let mut moves = self.legal_moves();
         random.shuffle(&mut moves);
-        moves.iter().find(|&&mv| self.exchange_at_least(mv, 0)).or(moves.first()).copied()
+        moves.iter().find(|&&mv| self.see_at_least(mv, 0)).or(moves.first()).copied()
     }
 
     fn after_random_moves(mut self, plies: usize, random: &mut Rng) -> Self {

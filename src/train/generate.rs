@@ -30,7 +30,7 @@ pub trait Labels<G: Curriculum>: Sync {
 pub struct Generator<G: Curriculum> {
     /// Plays the games. Without one, moves are random, which is how a first network is made.
     pub network: Option<Arc<Network>>,
-    pub tables: Arc<G::Tables>,
+    pub tables: Arc<G::Tablebases>,
     /// Positions from which most games start, if there are any.
     pub book: Vec<G>,
     /// No iteration of a move's search starts after this many nodes.

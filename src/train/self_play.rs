@@ -34,7 +34,7 @@ impl<G: Curriculum> Labels<G> for SelfPlay {
         if let Some(network) = &generator.network {
             let mut engine =
                 Engine::<G>::on_this_thread(NetworkEvaluator::new(network.clone(), MAX_PLY + 1)?, 2)?;
-            engine.set_tables(generator.tables.clone());
+            engine.set_tablebases(generator.tables.clone());
             let limits = Limits { soft_nodes: Some(generator.nodes), ..Limits::default() };
             player = Some(Player { engine, limits, tables: generator.tables.clone() });
         }
@@ -85,7 +85,7 @@ fn label_game<G: Curriculum>(
 struct Player<G: Curriculum> {
     engine: Engine<G>,
     limits: Limits<G::Move>,
-    tables: Arc<G::Tables>,
+    tables: Arc<G::Tablebases>,
 }
 
 impl<G: Curriculum> Player<G> {
@@ -155,7 +155,7 @@ impl<G: Curriculum> Player<G> {
 
     /// The tables' word. A win keeps what the network knows of how near it is.
     fn known_label(&mut self, position: &G) -> Option<i32> {
-        let typical = label(Score::table_win_in(0), TYPICAL_PLIES_TO_END);
+        let typical = label(Score::tablebase_win_in(0), TYPICAL_PLIES_TO_END);
         Some(match position.known_result(&self.tables)? {
             Verdict::Win => self.engine.evaluate(position).units().clamp(typical, QUICKEST),
             Verdict::Draw => 0,

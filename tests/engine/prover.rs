@@ -6,7 +6,8 @@ use diarch_checkers::Position as Checkers;
 use diarch_checkers::endgame::Databases;
 use diarch_chess::Position as Chess;
 use diarch_search::{
-    Claim, Ending, Engine, Game, Limits, Notation, Playthrough, Proof, Quarry, Rules, Side, Signals, Verdict,
+    Claim, Ending, Engine, Game, Limits, MateGoal, Notation, Playthrough, Proof, Rules, Side, Signals,
+    Verdict,
 };
 
 /// With every rule of the game, and nothing else.
@@ -136,21 +137,21 @@ fn open_proofs_agree_with_the_databases() {
 #[test]
 fn a_proof_may_end_in_the_databases() {
     let mut engine = Engine::<Checkers>::new().unwrap();
-    engine.set_tables(Arc::new(Databases::built_in()));
+    engine.set_tablebases(Arc::new(Databases::built_in()));
     let limits = Limits { nodes: Some(300_000), ..Limits::default() };
     let outcome = engine.solve(&played("W:W19,27,31:B5,12,17", ""), &limits, &Signals::start(), None);
     assert_eq!(outcome.verdict, Some(Verdict::Win));
 }
 
 #[test]
-fn a_hunt_keeps_to_its_nodes_and_shows_its_whole_line() {
+fn a_mate_search_keeps_to_its_nodes_and_shows_its_whole_line() {
     let mut engine = Engine::<Chess>::new().unwrap();
     engine.set_hash(1).unwrap();
     // Lasker against Thomas, 1912: the king is drawn across the board.
     let game = played::<Chess>("rn3rk1/pbppq1pp/1p2pb2/4N2Q/3PN3/3B4/PPP2PPP/R3K2R w KQ - 7 11", "");
     for (nodes, most_moves) in [(1, None), (50, None), (200_000, Some(7))] {
         let limits = Limits { nodes: Some(nodes), ..Limits::default() };
-        let outcome = engine.hunt(&game, Quarry::ShortestWin(130), &limits, &Signals::start(), None);
+        let outcome = engine.search_mate(&game, MateGoal::ShortestWin(130), &limits, &Signals::start(), None);
         assert!(outcome.lines[0].depth >= 1, "the first iteration is always finished");
         assert!(outcome.effort.nodes <= nodes.max(300) + 1, "{} of {nodes}", outcome.effort.nodes);
         assert_eq!(outcome.lines[0].score.moves_to_end(), most_moves);

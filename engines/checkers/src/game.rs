@@ -81,7 +81,7 @@ impl Inputs for Position {
 }
 
 impl Game for Position {
-    type Tables = Databases;
+    type Tablebases = Databases;
 
     const TUNING: Tuning = TUNING;
     /// The distance falls with each of a winner's moves, so it cannot shuffle.

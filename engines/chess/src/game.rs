@@ -8,7 +8,7 @@ use crate::moves::{Move, flag};
 use crate::piece::Kind;
 use crate::position::Position;
 use crate::syzygy::Tablebases;
-use crate::{attacks, outlook, zobrist};
+use crate::{attacks, wdl_model, zobrist};
 
 /// In ordering, what a safe check is worth, on the scale of history scores.
 const CHECK_PRIOR: i32 = 9000;
@@ -16,7 +16,7 @@ const CHECK_PRIOR: i32 = 9000;
 const DANGER_PRIORS: [i32; 6] = [0, 8000, 8000, 13_000, 20_000, 0];
 
 impl Game for Position {
-    type Tables = Tablebases;
+    type Tablebases = Tablebases;
 
     const TUNING: Tuning = Tuning::DEFAULT;
     const HAS_SEE: bool = true;
@@ -25,7 +25,7 @@ impl Game for Position {
     /// come sooner.
     const WINNER_SLACK: u32 = 30;
     const LOSER_SLACK: u32 = 30;
-    const UNIT: i32 = outlook::EVEN_CHANCE;
+    const UNIT: i32 = wdl_model::EVEN_CHANCE;
     const NETWORK: &'static [u8] = include_bytes!(env!("NETWORK_FILE"));
 
     #[inline(always)]
@@ -96,7 +96,7 @@ impl Game for Position {
     }
 
     #[inline(always)]
-    fn exchange_at_least(&self, mv: Move, margin: i32) -> bool {
+    fn see_at_least(&self, mv: Move, margin: i32) -> bool {
         self.exchange_reaches(mv, margin)
     }
 

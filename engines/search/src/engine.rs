@@ -52,7 +52,7 @@ pub struct Engine<G: Game, E = NetworkEvaluator<G>> {
     workers: Workers<G, E>,
     histories: Histories,
     pool: Option<ThreadPool>,
-    tables: Arc<G::Tables>,
+    tablebases: Arc<G::Tablebases>,
     tuning: Tuning,
 }
 
@@ -121,7 +121,7 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
             workers: vec![Mutex::new(Worker::new(evaluator))],
             histories: Histories::new(1)?,
             pool: None,
-            tables: Arc::default(),
+            tablebases: Arc::default(),
             tuning: G::TUNING.with_overrides()?,
         })
     }
@@ -146,12 +146,12 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
     }
 
     /// What was learnt with other tablebases may be wrong with these, so call [`Self::clear`] too.
-    pub fn set_tables(&mut self, tables: Arc<G::Tables>) {
-        self.tables = tables;
+    pub fn set_tablebases(&mut self, tablebases: Arc<G::Tablebases>) {
+        self.tablebases = tablebases;
     }
 
-    pub fn tables(&self) -> &G::Tables {
-        &self.tables
+    pub fn tablebases(&self) -> &G::Tablebases {
+        &self.tablebases
     }
 
     /// Forgets everything, so that the next search on one thread is like a new engine's.
@@ -196,7 +196,7 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
         signals: &'a Signals,
     ) -> Prover<'a, G> {
         let budget = Budget::new(limits, &self.tuning);
-        Prover::new(game, self.hash_mb, &self.tables, &self.tt, move || budget.must_stop(signals))
+        Prover::new(game, self.hash_mb, &self.tablebases, &self.tt, move || budget.must_stop(signals))
     }
 
     pub fn tuning(&self) -> Tuning {
@@ -221,7 +221,7 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
         observer: Option<Observer<G::Move>>,
     ) -> Outcome<G::Move> {
         let threads = if limits.purpose == Purpose::SkillLevel { 1 } else { self.threads() };
-        let job = Job::new(game, limits, signals, observer, &self.tt, &self.tables, self.tuning, threads);
+        let job = Job::new(game, limits, signals, observer, &self.tt, &self.tablebases, self.tuning, threads);
         let work = |thread: usize| {
             let mut worker = self.workers[thread].lock().unwrap_or_else(PoisonError::into_inner);
             worker.search(self.simd, &job, &self.histories, thread)

@@ -50,10 +50,10 @@ impl fmt::Display for Verdict {
 /// A game that the search can play. Everything here that the tree calls is `#[inline(always)]`.
 pub trait Game: Rules + Inputs {
     /// Endgame tablebases. The default has none.
-    type Tables: Default + Send + Sync;
+    type Tablebases: Default + Send + Sync;
 
     const TUNING: Tuning;
-    /// Whether [`Self::exchange_at_least`] ever says no.
+    /// Whether [`Self::see_at_least`] ever says no.
     const HAS_SEE: bool = false;
     /// Whether [`Self::attack_score`] is worth a search.
     const HAS_ATTACK_SCORE: bool = false;
@@ -101,7 +101,7 @@ pub trait Game: Rules + Inputs {
 
     /// Static exchange evaluation (SEE): whether the exchange that `mv` starts wins at least `margin`.
     #[inline(always)]
-    fn exchange_at_least(&self, _mv: Self::Move, _margin: i32) -> bool {
+    fn see_at_least(&self, _mv: Self::Move, _margin: i32) -> bool {
         true
     }
 
@@ -147,12 +147,12 @@ pub trait Game: Rules + Inputs {
 
     /// The result, if the tablebases know it and it is cheap to look up.
     #[inline(always)]
-    fn probe(&self, _tables: &Self::Tables) -> Option<Verdict> {
+    fn probe(&self, _tablebases: &Self::Tablebases) -> Option<Verdict> {
         None
     }
 
     /// The result given the move counter, with its distance. This may be slow.
-    fn probe_root(&self, tables: &Self::Tables) -> Option<TablebaseResult>;
+    fn probe_root(&self, tablebases: &Self::Tablebases) -> Option<TablebaseResult>;
 }
 
 /// A source of static scores.

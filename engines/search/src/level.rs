@@ -92,7 +92,7 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
                 self.vary_opening(nodes, game, &limits, signals)
             }
         };
-        outcome.lines.truncate(limits.lines.max(1));
+        outcome.lines.truncate(limits.multi_pv.max(1));
         if let Some(observer) = observer.filter(|_| !outcome.lines.is_empty()) {
             observer(Progress::Lines(&outcome.lines, outcome.effort));
         }
@@ -112,7 +112,7 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
         limits: &Limits<G::Move>,
         signals: &Signals,
     ) -> Outcome<G::Move> {
-        let limits = Limits { depth: Some(1), lines: usize::MAX, ..limits.clone() };
+        let limits = Limits { depth: Some(1), multi_pv: usize::MAX, ..limits.clone() };
         let mut outcome = self.search(game, &limits, signals, None);
         let (position, overlooks_replies) = (game.position(), fastrand::f64() < novice.oversight);
         let status_quo = self.evaluate(position);
@@ -138,7 +138,7 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
         limits: &Limits<G::Move>,
         signals: &Signals,
     ) -> Outcome<G::Move> {
-        let limits = Limits { lines: limits.lines.max(OPENING_MOVES), ..limits.clone() };
+        let limits = Limits { multi_pv: limits.multi_pv.max(OPENING_MOVES), ..limits.clone() };
         let mut outcome = self.search(game, &within(nodes * OPENING_MOVES as u64, limits), signals, None);
         draw_lots::<G>(&mut outcome.lines, OPENING_TEMPERATURE, |line| line.score);
         outcome

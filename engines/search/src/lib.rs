@@ -35,6 +35,6 @@ pub use report::{Effort, Line, Observer, Outcome, Progress};
 pub use rules::{MoveList, Rules, Side};
 pub use score::{Bound, MAX_PLY, Score};
 pub use signals::Signals;
-pub use solver::Quarry;
-pub use tablebase::{TablebaseResult, Wdl, play_out, rank_moves, table_verdict};
+pub use solver::MateGoal;
+pub use tablebase::{TablebaseResult, Wdl, play_out, rank_moves, tablebase_verdict};
 pub use tuning::{Tunable, Tuning};

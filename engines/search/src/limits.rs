@@ -61,7 +61,7 @@ pub struct Limits<M> {
     /// Consider only these moves at the root.
     pub root_moves: Option<Vec<M>>,
     /// How many of the best moves get an exact score and a line.
-    pub lines: usize,
+    pub multi_pv: usize,
     /// Without pruning, reductions and extensions the result is that of plain minimax.
     pub selective: bool,
 }
@@ -80,7 +80,7 @@ impl<M> Default for Limits<M> {
             overhead: Duration::ZERO,
             infinite: false,
             root_moves: None,
-            lines: 1,
+            multi_pv: 1,
             selective: true,
         }
     }

@@ -60,7 +60,7 @@ impl<G: Game> MovePicker<G> {
         if self.stage == Stage::GoodNoisy {
             while let Some((score, mv)) = self.take_best(moves) {
                 // A capture with a good history may lose a little and still come early.
-                if exchange_at_least(cpu, position, mv, -score / 48) {
+                if see_at_least(cpu, position, mv, -score / 48) {
                     return Some(mv);
                 }
                 moves[self.bad_count].1 = mv;
@@ -130,6 +130,6 @@ impl<G: Game> MovePicker<G> {
 
 /// One copy of the game's static exchange evaluation (SEE) for all the steps that ask it.
 #[inline(always)]
-pub fn exchange_at_least<G: Game>(cpu: impl Cpu, position: &G, mv: G::Move, margin: i32) -> bool {
-    !G::HAS_SEE || outlined!(cpu, position.exchange_at_least(mv, margin))
+pub fn see_at_least<G: Game>(cpu: impl Cpu, position: &G, mv: G::Move, margin: i32) -> bool {
+    !G::HAS_SEE || outlined!(cpu, position.see_at_least(mv, margin))
 }

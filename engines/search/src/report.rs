@@ -32,7 +32,7 @@ impl<M> Line<M> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Effort {
     pub nodes: u64,
-    pub table_hits: u64,
+    pub tablebase_hits: u64,
     /// How full the transposition table is, in thousandths.
     pub hash_full: u32,
     pub elapsed: Duration,

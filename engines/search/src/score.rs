@@ -13,8 +13,8 @@ pub struct Score(i32);
 
 const WIN: i32 = 32_000;
 const SLOWEST_WIN: i32 = WIN - MAX_PLY as i32;
-const TABLE_WIN: i32 = SLOWEST_WIN - 1;
-const SLOWEST_TABLE_WIN: i32 = TABLE_WIN - MAX_PLY as i32;
+const TABLEBASE_WIN: i32 = SLOWEST_WIN - 1;
+const SLOWEST_TABLEBASE_WIN: i32 = TABLEBASE_WIN - MAX_PLY as i32;
 /// Far enough below the wins that no margin added to it reaches them.
 const MAX_EVALUATION: i32 = 20_000;
 
@@ -38,8 +38,8 @@ impl Score {
     }
 
     #[inline(always)]
-    pub const fn table_win_in(plies: usize) -> Self {
-        Self(TABLE_WIN - plies as i32)
+    pub const fn tablebase_win_in(plies: usize) -> Self {
+        Self(TABLEBASE_WIN - plies as i32)
     }
 
     #[inline(always)]
@@ -49,17 +49,17 @@ impl Score {
 
     #[inline(always)]
     pub const fn is_win(self) -> bool {
-        self.0 >= SLOWEST_TABLE_WIN
+        self.0 >= SLOWEST_TABLEBASE_WIN
     }
 
     #[inline(always)]
     pub const fn is_loss(self) -> bool {
-        self.0 <= -SLOWEST_TABLE_WIN
+        self.0 <= -SLOWEST_TABLEBASE_WIN
     }
 
     #[inline(always)]
     pub const fn is_decisive(self) -> bool {
-        self.0.abs() >= SLOWEST_TABLE_WIN
+        self.0.abs() >= SLOWEST_TABLEBASE_WIN
     }
 
     /// The plies until the game is won or lost by force.
@@ -70,7 +70,7 @@ impl Score {
 
     /// The plies until the game ends by force, or reaches a result in the tablebases.
     pub fn plies_to_result(self) -> Option<u32> {
-        self.plies_to_end().or_else(|| self.is_decisive().then(|| TABLE_WIN.abs_diff(self.0.abs())))
+        self.plies_to_end().or_else(|| self.is_decisive().then(|| TABLEBASE_WIN.abs_diff(self.0.abs())))
     }
 
     /// The plies to the end in the winner's moves, negative when losing.
@@ -81,7 +81,7 @@ impl Score {
     /// In hundredths of `unit`. A tablebase win is 20,000, less its distance.
     pub fn hundredths(self, unit: i32) -> i32 {
         if self.is_decisive() {
-            self.0.signum() * (20_000 - (TABLE_WIN - self.0.abs()).max(0))
+            self.0.signum() * (20_000 - (TABLEBASE_WIN - self.0.abs()).max(0))
         } else {
             self.0 * 100 / unit
         }
@@ -186,7 +186,7 @@ mod tests {
         let moves = [Score::win_in(1), Score::win_in(5), Score::loss_in(0), Score::loss_in(4)]
             .map(Score::moves_to_end);
         assert_eq!(moves, [Some(1), Some(3), Some(0), Some(-2)]);
-        assert_eq!(Score::table_win_in(3).moves_to_end(), None);
-        assert_eq!((-Score::table_win_in(3)).hundredths(250), -19_997);
+        assert_eq!(Score::tablebase_win_in(3).moves_to_end(), None);
+        assert_eq!((-Score::tablebase_win_in(3)).hundredths(250), -19_997);
     }
 }

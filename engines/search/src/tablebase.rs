@@ -72,7 +72,7 @@ impl TablebaseResult {
     /// The score to show for a move with this result. Of the search's, only a mate says more.
     pub(crate) fn overrule<G: Game>(self, searched: Score) -> Score {
         let plies = self.distance.unwrap_or(G::REVERSIBLE_LIMIT) as usize;
-        let win = Score::table_win_in(plies.min(MAX_PLY));
+        let win = Score::tablebase_win_in(plies.min(MAX_PLY));
         let mate = searched.plies_to_end().map(|_| searched);
         match self.wdl {
             Wdl::Win => mate.unwrap_or(win).max(win),
@@ -101,22 +101,26 @@ impl TablebaseResult {
 /// Every legal move with what it leads to, best first, if the tablebases know the game's position.
 pub fn rank_moves<G: Game>(
     game: &Playthrough<G>,
-    tables: &G::Tables,
+    tablebases: &G::Tablebases,
 ) -> Option<Vec<(G::Move, TablebaseResult)>> {
-    game.position().probe_root(tables)?;
-    let probe = |mv| Some((mv, probe_move(game, tables, mv)?));
+    game.position().probe_root(tablebases)?;
+    let probe = |mv| Some((mv, probe_move(game, tablebases, mv)?));
     let mut moves: Vec<_> = game.position().legal_moves().into_iter().map(probe).collect::<Option<_>>()?;
     moves.sort_by_key(|&(_, result)| Reverse(result));
     Some(moves)
 }
 
 /// The result of an unfinished game for its side to move, if the tablebases make it certain.
-pub fn table_verdict<G: Game>(game: &Playthrough<G>, tables: &G::Tables) -> Option<Verdict> {
-    rank_moves(game, tables)?.first()?.1.wdl.verdict()
+pub fn tablebase_verdict<G: Game>(game: &Playthrough<G>, tablebases: &G::Tablebases) -> Option<Verdict> {
+    rank_moves(game, tablebases)?.first()?.1.wdl.verdict()
 }
 
 /// The tablebases know nothing of the game's past, so repetitions are looked for here.
-fn probe_move<G: Game>(game: &Playthrough<G>, tables: &G::Tables, mv: G::Move) -> Option<TablebaseResult> {
+fn probe_move<G: Game>(
+    game: &Playthrough<G>,
+    tablebases: &G::Tablebases,
+    mv: G::Move,
+) -> Option<TablebaseResult> {
     let game = game.after(mv);
     match game.ending() {
         Some(Ending::Loss) => return Some(TablebaseResult { wdl: Wdl::Win, distance: Some(0) }),
@@ -126,7 +130,7 @@ fn probe_move<G: Game>(game: &Playthrough<G>, tables: &G::Tables, mv: G::Move) -
         Some(Ending::NoProgress) | None => {}
     }
     let position = game.position();
-    let reply = position.probe_root(tables)?;
+    let reply = position.probe_root(tablebases)?;
     let repeats = |mv| game.after(mv).ending() == Some(Ending::Repetition);
     let can_escape = || game.has_repeated() && position.legal_moves().into_iter().any(repeats);
     if reply.wdl == Wdl::Draw || reply.wdl < Wdl::Draw && can_escape() {
@@ -141,7 +145,7 @@ fn probe_move<G: Game>(game: &Playthrough<G>, tables: &G::Tables, mv: G::Move) -
 /// the first that is not playable.
 pub fn play_out<G: Game>(
     game: &Playthrough<G>,
-    tables: &G::Tables,
+    tablebases: &G::Tablebases,
     line: &mut Vec<G::Move>,
     must_stop: impl Fn() -> bool,
 ) {
@@ -153,14 +157,14 @@ pub fn play_out<G: Game>(
         if game.ending().is_some() || ply == MAX_PLY {
             return line.truncate(ply);
         }
-        let Some(ranked) = rank_moves(&game, tables) else { continue };
+        let Some(ranked) = rank_moves(&game, tablebases) else { continue };
         let is_playable =
             |next| ranked.iter().any(|&(mv, it)| mv == next && it.is_playable(ranked[0].1, &game));
         if must_stop() {
             line.truncate(ply);
         } else if !line.get(ply).copied().is_some_and(is_playable) {
             line.truncate(ply);
-            line.extend(continuation(&game, tables, &ranked));
+            line.extend(continuation(&game, tablebases, &ranked));
         }
     }
 }
@@ -168,7 +172,7 @@ pub fn play_out<G: Game>(
 /// The next move of a line that is being played out, if the tablebases single one out.
 fn continuation<G: Game>(
     game: &Playthrough<G>,
-    tables: &G::Tables,
+    tablebases: &G::Tablebases,
     ranked: &[(G::Move, TablebaseResult)],
 ) -> Option<G::Move> {
     let (first, best) = ranked[0];
@@ -181,17 +185,17 @@ fn continuation<G: Game>(
         None
     } else if best.wdl > Wdl::Draw || best.distance != Some(2) {
         // Moves that restart the counter all have one distance, so the next one decides between them.
-        equals.min_by_key(|&mv| game.position().after(mv).probe_root(tables))
+        equals.min_by_key(|&mv| game.position().after(mv).probe_root(tablebases))
     } else {
         // Of two ways to be lost on the next move, giving a piece away is the less instructive.
-        equals.min_by_key(|&mv| cost(game, tables, mv))
+        equals.min_by_key(|&mv| cost(game, tablebases, mv))
     }
 }
 
 /// The material that the best reply to a move wins at once.
-fn cost<G: Game>(game: &Playthrough<G>, tables: &G::Tables, mv: G::Move) -> Option<i32> {
+fn cost<G: Game>(game: &Playthrough<G>, tablebases: &G::Tablebases, mv: G::Move) -> Option<i32> {
     let game = game.after(mv);
-    let (reply, _) = *rank_moves(&game, tables)?.first()?;
+    let (reply, _) = *rank_moves(&game, tablebases)?.first()?;
     Some(game.position().gain(reply))
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use diarch_nnue::NetworkEvaluator;
-use diarch_search::{Engine, EngineError, MAX_PLY, Progress, Prover, Quarry, Signals, Verdict};
+use diarch_search::{Engine, EngineError, MAX_PLY, MateGoal, Progress, Prover, Signals, Verdict};
 
 use super::{Analysable, Analysis, AnalysisEngine, Cancellation, Limits, Result, Score, Situation};
 
@@ -36,14 +36,14 @@ pub struct BuiltIn<G: Analysable> {
 }
 
 impl<G: Analysable> BuiltIn<G> {
-    pub fn new(resources: Resources, tables: Arc<G::Tables>, cancellation: Cancellation) -> Result<Self> {
+    pub fn new(resources: Resources, tables: Arc<G::Tablebases>, cancellation: Cancellation) -> Result<Self> {
         let start = || -> std::result::Result<_, EngineError> {
             let evaluator = NetworkEvaluator::new(Engine::<G>::load_network(Path::new(""))?, MAX_PLY + 1)?;
             let mut engine = Engine::on_this_thread(evaluator, (resources.hash_mb / 2).max(1))?;
             if resources.threads > 1 {
                 engine.set_threads(resources.threads)?;
             }
-            engine.set_tables(tables);
+            engine.set_tablebases(tables);
             Ok(engine)
         };
         Ok(Self { engine: start()?, cancellation })
@@ -81,7 +81,7 @@ impl<G: Analysable> BuiltIn<G> {
         let outcome = self.cancellation.run(|signals| match limits.mate {
             Some(most) => {
                 let limits = diarch_search::Limits { average_time: limits.shorten_until, ..search_limits };
-                self.engine.hunt(&game, Quarry::ShortestWin(most), &limits, signals, Some(&observer))
+                self.engine.search_mate(&game, MateGoal::ShortestWin(most), &limits, signals, Some(&observer))
             }
             None => self.engine.solve(&game, &search_limits, signals, Some(&observer)),
         })?;

@@ -22,9 +22,9 @@ pub struct Opponent<G: Analysable> {
 }
 
 impl<G: Analysable> Opponent<G> {
-    pub fn new(tables: Arc<G::Tables>) -> Result<Self, EngineError> {
+    pub fn new(tables: Arc<G::Tablebases>) -> Result<Self, EngineError> {
         let mut engine = Engine::new()?;
-        engine.set_tables(tables);
+        engine.set_tablebases(tables);
         Ok(Self { engine })
     }
 

@@ -158,10 +158,11 @@ impl<'a, G: Game> Dfpn<'a, G> {
         {
             return Some(Status::Refuted { needs: NEVER, leans_on: (ply - 1 - back) as i32 });
         }
-        match position.probe(self.prover.tables).map(|verdict| if is_winner { verdict } else { -verdict }) {
+        match position.probe(self.prover.tablebases).map(|verdict| if is_winner { verdict } else { -verdict })
+        {
             // A tablebase win may need the whole of the counter.
             Some(Verdict::Win) if self.claim.within.is_none() && counter == 0 => {
-                self.prover.has_used_tables.store(true, Relaxed);
+                self.prover.has_used_tablebases.store(true, Relaxed);
                 return Some(OVER);
             }
             Some(Verdict::Draw | Verdict::Loss) => return Some(DRAWN),

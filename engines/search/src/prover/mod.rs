@@ -54,21 +54,21 @@ pub enum Proof<M> {
 /// What it has found serves later claims about the same game. Threads may share one.
 pub struct Prover<'a, G: Game> {
     proof_table: ProofTable,
-    tables: &'a G::Tables,
+    tablebases: &'a G::Tablebases,
     /// The search's findings, which suggest what to try first.
     tt: &'a TranspositionTable,
     /// The game's positions that would be a draw if they came once more.
     seen_twice: Vec<u64>,
     must_stop: Box<dyn Fn() -> bool + Sync + 'a>,
     nodes: AtomicU64,
-    has_used_tables: AtomicBool,
+    has_used_tablebases: AtomicBool,
 }
 
 impl<'a, G: Game> Prover<'a, G> {
     pub(crate) fn new(
         game: &Playthrough<G>,
         megabytes: usize,
-        tables: &'a G::Tables,
+        tablebases: &'a G::Tablebases,
         tt: &'a TranspositionTable,
         must_stop: impl Fn() -> bool + Sync + 'a,
     ) -> Self {
@@ -76,8 +76,8 @@ impl<'a, G: Game> Prover<'a, G> {
         let recurs = |place: &usize| past[..*place].contains(&past[*place]);
         let seen_twice = (0..past.len()).filter(recurs).map(|place| past[place]).collect();
         let (proof_table, must_stop) = (ProofTable::new(megabytes), Box::new(must_stop));
-        let (nodes, has_used_tables) = Default::default();
-        Self { proof_table, tables, tt, seen_twice, must_stop, nodes, has_used_tables }
+        let (nodes, has_used_tablebases) = Default::default();
+        Self { proof_table, tablebases, tt, seen_twice, must_stop, nodes, has_used_tablebases }
     }
 
     /// The visits to positions so far.
@@ -86,8 +86,8 @@ impl<'a, G: Game> Prover<'a, G> {
     }
 
     /// If so, the line of a win that had no limit on its length says nothing of other defences' lengths.
-    pub(crate) fn has_used_tables(&self) -> bool {
-        self.has_used_tables.load(Relaxed)
+    pub(crate) fn has_used_tablebases(&self) -> bool {
+        self.has_used_tablebases.load(Relaxed)
     }
 
     /// Judges a claim about the game's position or a later one, until [`Self::nodes`] reaches `last_node`.

@@ -6,7 +6,7 @@ mod solve;
 
 use std::sync::{Mutex, PoisonError};
 
-pub use self::mate_search::Quarry;
+pub use self::mate_search::MateGoal;
 use crate::clock::Budget;
 use crate::engine::Engine;
 use crate::game::{Evaluator, Game, Verdict};
@@ -93,7 +93,7 @@ impl<'a, G: Game, E: Evaluator<G>> Solver<'a, G, E> {
         let is_opinion = limits.purpose != Purpose::Attack;
         let total = |effort: Effort| Effort {
             nodes: before.nodes + effort.nodes,
-            table_hits: before.table_hits + effort.table_hits,
+            tablebase_hits: before.tablebase_hits + effort.tablebase_hits,
             ..effort
         };
         let listen = |progress: Progress<G::Move>| match progress {
@@ -137,8 +137,8 @@ impl<'a, G: Game, E: Evaluator<G>> Solver<'a, G, E> {
         if let Proof::Won(moves) = &proof
             && !moves.is_empty()
         {
-            let has_length = within.is_some() || !self.prover.has_used_tables();
-            let score = if has_length { Score::win_in(moves.len()) } else { Score::table_win_in(0) };
+            let has_length = within.is_some() || !self.prover.has_used_tablebases();
+            let score = if has_length { Score::win_in(moves.len()) } else { Score::tablebase_win_in(0) };
             let (score, verdict) =
                 if winner == self.mover() { (score, Verdict::Win) } else { (-score, Verdict::Loss) };
             let (depth, moves) = (moves.len() as u32, moves.clone());
@@ -201,7 +201,7 @@ impl<'a, G: Game, E: Evaluator<G>> Solver<'a, G, E> {
         if let Some(forced) = &self.forced {
             lines.retain(|line| line.moves[0] != forced.moves[0]);
             lines.insert(0, forced.clone());
-            lines.truncate(self.limits.lines.max(1));
+            lines.truncate(self.limits.multi_pv.max(1));
         }
         let verdict = self.consult_tablebases(&mut lines).or(self.verdict);
         self.signals.hold_answer(self.limits.infinite);
@@ -214,15 +214,15 @@ impl<'a, G: Game, E: Evaluator<G>> Solver<'a, G, E> {
     /// Gives each line the result of its first move, and plays out those that end short of a mate. Returns
     /// the verdict of the best.
     fn consult_tablebases(&self, lines: &mut [Line<G::Move>]) -> Option<Verdict> {
-        let tables = self.engine.tables();
-        let ranked = rank_moves(self.game, tables).unwrap_or_default();
+        let tablebases = self.engine.tablebases();
+        let ranked = rank_moves(self.game, tablebases).unwrap_or_default();
         for line in lines.iter_mut() {
             line.tablebase = ranked.iter().find(|(mv, _)| *mv == line.moves[0]).map(|&(_, result)| result);
             if let Some(result) = line.tablebase {
                 line.score = result.overrule::<G>(line.score);
             }
             if line.score.plies_to_end().is_none() {
-                play_out(self.game, tables, &mut line.moves, || false);
+                play_out(self.game, tablebases, &mut line.moves, || false);
             }
         }
         lines.first()?.verdict()

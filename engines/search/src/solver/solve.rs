@@ -33,7 +33,7 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
         self.begin_search();
         let mut solver = Solver::new(self, game, limits, signals, observer);
         solver.exhaust(3, GLANCE_NODES.min(solver.nodes_left() / u64::from(PROVER_PARTS)));
-        if solver.forced.is_none() || limits.lines > 1 {
+        if solver.forced.is_none() || limits.multi_pv > 1 {
             if G::HAS_ATTACK_SCORE && solver.forced.is_none() {
                 solver.try_attack();
             }

@@ -39,7 +39,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             self.null_move_from_ply = MAX_PLY;
         }
         let mut moves = self.root_moves();
-        let wanted = if self.thread == 0 { self.job.limits.lines.max(1) } else { 1 }.min(moves.len());
+        let wanted = if self.thread == 0 { self.job.limits.multi_pv.max(1) } else { 1 }.min(moves.len());
         let mut lines = self.best_lines(&moves[..wanted]);
         let mut trend = Trend { best: None, steady_iterations: 0, average: Score::DRAW };
         while wanted > 0 && self.root_depth < MAX_DEPTH {

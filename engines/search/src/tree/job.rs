@@ -23,7 +23,7 @@ const NODES_BETWEEN_POLLS: u64 = 512;
 #[repr(align(128))]
 struct ThreadCounts {
     nodes: AtomicU64,
-    table_hits: AtomicU64,
+    tablebase_hits: AtomicU64,
 }
 
 pub struct Job<'a, G: Game> {
@@ -31,7 +31,7 @@ pub struct Job<'a, G: Game> {
     pub limits: &'a Limits<G::Move>,
     pub signals: &'a Signals,
     pub tt: &'a TranspositionTable,
-    pub tables: &'a G::Tables,
+    pub tablebases: &'a G::Tablebases,
     /// Not once the root moves have their distances: flat scores would only hide the quickest win.
     pub probes_in_tree: bool,
     pub tuning: Tuning,
@@ -56,12 +56,12 @@ impl<'a, G: Game> Job<'a, G> {
         signals: &'a Signals,
         observer: Option<Observer<'a, G::Move>>,
         tt: &'a TranspositionTable,
-        tables: &'a G::Tables,
+        tablebases: &'a G::Tablebases,
         tuning: Tuning,
         threads: usize,
     ) -> Self {
-        let uses_tables = limits.purpose != Purpose::SkillLevel;
-        let mut root_moves: Vec<_> = match uses_tables.then(|| rank_moves(game, tables)).flatten() {
+        let uses_tablebases = limits.purpose != Purpose::SkillLevel;
+        let mut root_moves: Vec<_> = match uses_tablebases.then(|| rank_moves(game, tablebases)).flatten() {
             Some(ranked) => ranked.into_iter().map(|(mv, result)| (mv, Some(result))).collect(),
             None => game.position().legal_moves().into_iter().map(|mv| (mv, None)).collect(),
         };
@@ -79,8 +79,8 @@ impl<'a, G: Game> Job<'a, G> {
             limits,
             signals,
             tt,
-            tables,
-            probes_in_tree: uses_tables && !limits.purpose.seeks_mate() && !has_distance,
+            tablebases,
+            probes_in_tree: uses_tablebases && !limits.purpose.seeks_mate() && !has_distance,
             tuning,
             budget,
             root_moves,
@@ -95,9 +95,9 @@ impl<'a, G: Game> Job<'a, G> {
     }
 
     /// Takes a thread's counts. Gives the nodes until its next call, or none if it must stop.
-    pub fn check_in(&self, thread: usize, nodes: u64, table_hits: u64, depth: Depth) -> Option<u64> {
+    pub fn check_in(&self, thread: usize, nodes: u64, tablebase_hits: u64, depth: Depth) -> Option<u64> {
         self.counts[thread].nodes.store(nodes, Relaxed);
-        self.counts[thread].table_hits.store(table_hits, Relaxed);
+        self.counts[thread].tablebase_hits.store(tablebase_hits, Relaxed);
         let owes_a_move = thread == 0 && depth <= 1 && !self.limits.purpose.seeks_mate();
         let limit = self.limits.nodes.filter(|_| !owes_a_move);
         let nodes_left = limit.map_or(u64::MAX, |limit| limit.saturating_sub(self.nodes()));
@@ -136,7 +136,7 @@ impl<'a, G: Game> Job<'a, G> {
     pub fn effort(&self) -> Effort {
         Effort {
             nodes: self.nodes(),
-            table_hits: self.counts.iter().map(|counts| counts.table_hits.load(Relaxed)).sum(),
+            tablebase_hits: self.counts.iter().map(|counts| counts.tablebase_hits.load(Relaxed)).sum(),
             hash_full: if self.is_observed() { self.tt.hashfull() } else { 0 },
             elapsed: self.signals.elapsed(),
         }
@@ -156,7 +156,7 @@ impl<'a, G: Game> Job<'a, G> {
     /// Whether any thread's line will do as the answer. A depth limit, several lines and a line from the
     /// tablebases are promises that only the first thread keeps.
     pub fn takes_any_line(&self) -> bool {
-        self.limits.depth.is_none() && self.limits.lines == 1 && !self.is_in_tablebases()
+        self.limits.depth.is_none() && self.limits.multi_pv == 1 && !self.is_in_tablebases()
     }
 
     pub fn is_observed(&self) -> bool {

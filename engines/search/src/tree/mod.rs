@@ -154,7 +154,11 @@ impl<G: Game, E: Evaluator<G>> CpuTask for SearchTask<'_, G, E> {
             keys: [0; _],
             nodes: 0,
             next_poll: 0,
-            table_hits: if thread == 0 && job.is_in_tablebases() { job.root_moves.len() as u64 } else { 0 },
+            tablebase_hits: if thread == 0 && job.is_in_tablebases() {
+                job.root_moves.len() as u64
+            } else {
+                0
+            },
             aborted: false,
             root_depth: 0,
             deepest_ply: 0,
@@ -184,7 +188,7 @@ struct Search<'a, G: Game, E, C> {
     keys: [u64; draws::KEYS_BEFORE_ROOT + MAX_PLY + 1],
     nodes: u64,
     next_poll: u64,
-    table_hits: u64,
+    tablebase_hits: u64,
     /// Once set, every score is meaningless and nothing is stored or learnt.
     aborted: bool,
     root_depth: Depth,
@@ -286,7 +290,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     #[cold]
     #[inline(never)]
     fn poll(&mut self) {
-        match self.job.check_in(self.thread, self.nodes, self.table_hits, self.root_depth) {
+        match self.job.check_in(self.thread, self.nodes, self.tablebase_hits, self.root_depth) {
             Some(nodes) => self.next_poll = self.nodes + nodes,
             None => self.aborted = true,
         }

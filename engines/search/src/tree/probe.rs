@@ -49,12 +49,12 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         if !self.job.probes_in_tree {
             return Continue(());
         }
-        let Some(verdict) = self.positions[node.ply].probe(self.job.tables) else { return Continue(()) };
-        self.table_hits += 1;
+        let Some(verdict) = self.positions[node.ply].probe(self.job.tablebases) else { return Continue(()) };
+        self.tablebase_hits += 1;
         let score = match verdict {
-            Verdict::Win => Score::table_win_in(node.ply),
+            Verdict::Win => Score::tablebase_win_in(node.ply),
             Verdict::Draw => Score::DRAW,
-            Verdict::Loss => -Score::table_win_in(node.ply),
+            Verdict::Loss => -Score::tablebase_win_in(node.ply),
         };
         self.store_entry(node, None, score, node.depth + 6, Some(Bound::Exact));
         Break(score)

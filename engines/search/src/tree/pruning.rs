@@ -10,7 +10,7 @@ use super::reduction::PLY;
 use super::{Search, Step, settle_if};
 use crate::game::{Evaluator, Game};
 use crate::history::Continuation;
-use crate::move_picker::{MovePicker, ScoredMoves, exchange_at_least};
+use crate::move_picker::{MovePicker, ScoredMoves, see_at_least};
 use crate::score::Bound;
 
 /// From this depth a null move's cutoff is checked by a real search, in case of zugzwang.
@@ -102,7 +102,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         while let Some(mv) =
             picker.next(self.cpu, &mut moves, &self.positions[ply], self.history, &node.history_keys)
         {
-            if !exchange_at_least(self.cpu, &self.positions[ply], mv, (target - node.evaluation) * 3 / 4) {
+            if !see_at_least(self.cpu, &self.positions[ply], mv, (target - node.evaluation) * 3 / 4) {
                 continue;
             }
             self.prefetch_tt(ply, mv);
@@ -165,7 +165,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             }
             tuning.see_quiet_margin * depth * depth
         };
-        !self.is_attack() && !exchange_at_least(self.cpu, position, candidate.mv, -margin.max(0))
+        !self.is_attack() && !see_at_least(self.cpu, position, candidate.mv, -margin.max(0))
     }
 
     /// Late move pruning (LMP): after this many moves, the remaining quiet ones hardly ever help. Evasions

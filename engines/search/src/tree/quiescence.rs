@@ -7,7 +7,7 @@ use diarch_nnue::{Cpu, outlined};
 use super::node::{Node, Query};
 use super::{Search, Step};
 use crate::game::{Evaluator, Game};
-use crate::move_picker::{MovePicker, ScoredMoves, exchange_at_least};
+use crate::move_picker::{MovePicker, ScoredMoves, see_at_least};
 use crate::score::{Bound, Score};
 
 /// Where the mover may stand pat, only so many of its best moves are tried.
@@ -94,13 +94,13 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             }
             let hope = node.evaluation + tuning.quiescence_futility;
             if hope <= node.alpha {
-                let wins_enough = exchange_at_least(self.cpu, position, mv, ((node.alpha - hope) / 3).max(1));
+                let wins_enough = see_at_least(self.cpu, position, mv, ((node.alpha - hope) / 3).max(1));
                 if !wins_enough {
                     node.best_score = node.best_score.max(hope);
                 }
                 return !wins_enough;
             }
         }
-        !exchange_at_least(self.cpu, position, mv, -tuning.see_quiescence_margin)
+        !see_at_least(self.cpu, position, mv, -tuning.see_quiescence_margin)
     }
 }

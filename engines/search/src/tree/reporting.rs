@@ -48,7 +48,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
 
     fn play_out(&self, moves: &mut Vec<G::Move>) {
         let job = self.job;
-        play_out(job.game, job.tables, moves, || job.budget.must_stop(job.signals));
+        play_out(job.game, job.tablebases, moves, || job.budget.must_stop(job.signals));
     }
 
     pub(super) fn report_iteration(&mut self, lines: &[Line<G::Move>], is_last: bool) {
@@ -60,7 +60,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     }
 
     pub(super) fn report_failed_window(&self, best: &RootMove<G::Move>) {
-        if self.job.limits.lines == 1 && best.line.tablebase.is_none() && self.is_talkative() {
+        if self.job.limits.multi_pv == 1 && best.line.tablebase.is_none() && self.is_talkative() {
             self.job.tell(|| Progress::Lines(std::slice::from_ref(&best.line), self.job.effort()));
         }
     }

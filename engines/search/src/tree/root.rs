@@ -63,7 +63,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         for root_move in moves.iter_mut() {
             root_move.window_score = None;
         }
-        if self.job.limits.lines == 1 {
+        if self.job.limits.multi_pv == 1 {
             // The moves that took the most nodes to refute are the likeliest to take over.
             moves[1..].sort_by_key(|rival| Reverse(rival.nodes));
         }

@@ -112,8 +112,13 @@ impl Player {
                 listener(lines, effort);
             }
         };
-        let outcome =
-            engine.play(level, game, &Limits { lines, overhead, ..limits }, signals, Some(&observer));
+        let outcome = engine.play(
+            level,
+            game,
+            &Limits { multi_pv: lines, overhead, ..limits },
+            signals,
+            Some(&observer),
+        );
         let line = &outcome.lines[0];
         Answer { mv: Some(line.moves[0]), claim: claim(game, line) }
     }

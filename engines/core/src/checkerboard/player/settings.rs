@@ -88,7 +88,7 @@ impl Settings {
             engine.set_network(&network)?;
         }
         if std::mem::take(&mut self.is_stale) {
-            engine.set_tables(self.databases_in_use());
+            engine.set_tablebases(self.databases_in_use());
             engine.clear();
         }
         *engine.tuning_mut() = self.tuning;

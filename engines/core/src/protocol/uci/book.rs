@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use diarch_chess::{Move, PolyglotBook};
-use diarch_search::{Limits, table_verdict};
+use diarch_search::{Limits, tablebase_verdict};
 
 use super::Uci;
 
@@ -25,10 +25,12 @@ impl Uci {
 
     /// Analysis gets no book move, and nor does a position that the tablebases know.
     pub(super) fn book_move(&mut self, limits: &Limits<Move>) -> Option<Move> {
-        let is_play =
-            !limits.infinite && limits.lines == 1 && limits.win_in.is_none() && limits.root_moves.is_none();
+        let is_play = !limits.infinite
+            && limits.multi_pv == 1
+            && limits.win_in.is_none()
+            && limits.root_moves.is_none();
         let (path, book) = self.book.file.as_ref().filter(|_| self.book.is_on && is_play)?;
-        if table_verdict(&self.game, self.engine.tables()).is_some() {
+        if tablebase_verdict(&self.game, self.engine.tablebases()).is_some() {
             return None;
         }
         let chosen = book.choose(&self.game, &mut fastrand::Rng::new());

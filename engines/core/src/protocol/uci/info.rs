@@ -52,7 +52,7 @@ fn line_info(
     };
     let Line { depth, selective_depth, .. } = line;
     let (score, counts) = (score(line.score), counts(effort));
-    let [win, draw, loss] = diarch_chess::outlook(line);
+    let [win, draw, loss] = diarch_chess::wdl_chances(line);
     let wdl = if shows_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() };
     let moves = game.position().write_line(&line.moves, Position::protocol_move).join(" ");
     format!(
@@ -68,7 +68,7 @@ fn score(score: Score) -> String {
 }
 
 fn counts(effort: Effort) -> String {
-    let Effort { nodes, hash_full, table_hits, elapsed } = effort;
+    let Effort { nodes, hash_full, tablebase_hits, elapsed } = effort;
     let (speed, time) = (effort.nodes_per_second(), elapsed.as_millis());
-    format!("nodes {nodes} nps {speed} hashfull {hash_full} tbhits {table_hits} time {time}")
+    format!("nodes {nodes} nps {speed} hashfull {hash_full} tbhits {tablebase_hits} time {time}")
 }

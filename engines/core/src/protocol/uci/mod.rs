@@ -12,7 +12,7 @@ mod syzygy;
 
 use anyhow::{Context, Result, bail, ensure};
 use diarch_chess::{Move, Position};
-use diarch_search::{Engine, Limits, Playthrough, Progress, Quarry, Rules, Signals};
+use diarch_search::{Engine, Limits, MateGoal, Playthrough, Progress, Rules, Signals};
 
 use self::book::OwnBook;
 use self::go::Go;
@@ -149,7 +149,7 @@ impl Uci {
         match go::parse(arguments, position.as_ref(), &mut |cause| self.inform(cause)) {
             Go::Search { mut limits, ponder } => {
                 let signals = if ponder { Signals::ponder() } else { Signals::start() };
-                (limits.lines, limits.overhead) = (self.settings.multi_pv, self.settings.overhead);
+                (limits.multi_pv, limits.overhead) = (self.settings.multi_pv, self.settings.overhead);
                 Some(Task::new(signals, limits.infinite, move |uci: &mut Self, signals| {
                     uci.search(&limits, signals)
                 }))
@@ -171,7 +171,7 @@ impl Uci {
             let limits = Limits { root_moves: Some(vec![mv]), depth: Some(BOOK_DEPTH), ..limits.clone() };
             self.engine.search(game, &limits, signals, Some(&observer))
         } else if let Some(moves) = limits.win_in {
-            self.engine.hunt(game, Quarry::AnyWin(moves), limits, signals, Some(&observer))
+            self.engine.search_mate(game, MateGoal::AnyWin(moves), limits, signals, Some(&observer))
         } else {
             self.engine.play(self.settings.strength.level(), game, limits, signals, Some(&observer))
         };

@@ -49,7 +49,7 @@ impl Uci {
     }
 
     fn use_tablebases(&mut self, tablebases: Tablebases) {
-        self.engine.set_tables(Arc::new(tablebases));
+        self.engine.set_tablebases(Arc::new(tablebases));
         self.engine.clear();
     }
 }

@@ -1,4 +1,4 @@
-//! What a score means for the result of the game. `scripts/fit_outlook.py` fits the two numbers.
+//! The WDL model: what a score means for the result. `scripts/fit_wdl_model.py` fits the two numbers.
 
 use diarch_search::{Line, Score, Verdict};
 
@@ -10,7 +10,7 @@ pub(crate) const EVEN_CHANCE: i32 = 290;
 const SPREAD: f64 = 120.0;
 
 /// The chances of a win, a draw and a loss for the side to move, in thousandths.
-pub fn outlook(line: &Line<Move>) -> [u32; 3] {
+pub fn wdl_chances(line: &Line<Move>) -> [u32; 3] {
     if line.verdict() == Some(Verdict::Draw) { [0, 1000, 0] } else { chances(line.score) }
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fits the two numbers of engines/chess/src/outlook.rs to games of diarch against itself from `diarch match`."""
+"""Fits the two numbers of engines/chess/src/wdl_model.rs to games of diarch against itself from `diarch match`."""
 
 import argparse
 import itertools
