@@ -13,6 +13,7 @@ mod client;
 mod files;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
+mod game_files;
 mod genfens;
 mod page;
 mod stdio;
@@ -20,7 +21,6 @@ mod stdout;
 mod tables;
 mod terminal;
 mod train;
-mod whole_file;
 
 use diarch_core::record;
 

@@ -26,7 +26,14 @@ pub fn notify(line: &str) {
     let _ = writeln!(io::stderr(), "{}", tame(line));
 }
 
-/// Text from a file must not drive the terminal.
+/// Text from a file or a command line must not drive the terminal, so an escape is shown as `\x1b`.
 pub fn tame(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    text.chars().fold(String::new(), |mut tamed, c| {
+        match c {
+            '\t' | '\n' | '\r' => tamed.push(' '),
+            _ if c.is_control() => tamed += &format!("\\x{:02x}", u32::from(c)),
+            _ => tamed.push(c),
+        }
+        tamed
+    })
 }

@@ -1,27 +1,32 @@
-//! The state of a match on disk: a header line, then a line for each finished game, all JSON.
+//! The state of a match on disk: a header line, a line for each finished game, and a last line if the match
+//! came to its end, all JSON.
 //!
-//! A game is in the journal before it is in any output file, and the journal holds its whole text. So
-//! wherever the runner is killed, each output is a prefix of what the journal says, and can be completed.
+//! A game is in the journal before it is appended to any output file, and the journal holds its whole text.
+//! So wherever the runner is killed, each output is a prefix of what the journal says, and can be completed.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::Summary;
+use super::output::Comparison;
+use super::{Output, Summary};
+use crate::files::{self, Appender, cannot_write};
 
-const VERSION: u32 = 1;
+/// Version 1 has no last line.
+const VERSION: u32 = 2;
+const END: &[u8] = b"{\"finished\":true}\n";
 
 #[derive(Serialize, Deserialize)]
-struct Header {
-    version: u32,
+pub struct Header {
+    pub version: u32,
     /// What must be the same when the match is resumed, each part as the user would recognise it.
-    terms: Vec<String>,
+    pub terms: Vec<String>,
     seed: u64,
     /// The length of the game file and of the position file before this match.
-    offsets: [u64; 2],
+    pub offsets: [u64; 2],
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -35,224 +40,189 @@ pub struct Entry {
 }
 
 impl Entry {
-    fn texts(&self) -> [&[u8]; 2] {
-        [self.record.as_bytes(), self.position.as_bytes()]
+    /// For each output.
+    pub fn texts(&self) -> [&str; 2] {
+        [&self.record, &self.position]
     }
 }
 
-/// A file that the user asked for.
-#[derive(Clone, Debug)]
-pub struct Output {
-    pub path: PathBuf,
-    pub appends: bool,
-}
-
-impl Output {
-    /// Devices and pipes can be written to, but not read back or given a journal beside them.
-    pub fn is_ordinary(&self) -> bool {
-        let is_stream =
-            ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|stream| self.path.starts_with(stream));
-        !is_stream && fs::metadata(&self.path).ok().is_none_or(|found| found.is_file())
-    }
-
-    /// Empties the file unless it is to be appended to, and then makes sure that it ends a line.
-    pub fn begin(&self) -> anyhow::Result<File> {
-        let begin = || {
-            if !self.appends {
-                File::create(&self.path)?;
-            }
-            let mut file = self.open()?;
-            let mut last = *b"\n";
-            if self.is_ordinary() && file.seek(SeekFrom::End(-1)).is_ok() {
-                file.read_exact(&mut last)?;
-            }
-            file.write_all(if last == *b"\n" { b"" } else { b"\n" })?;
-            anyhow::Ok(file)
-        };
-        begin().with_context(|| self.cannot_write())
-    }
-
-    fn open(&self) -> std::io::Result<File> {
-        OpenOptions::new().read(self.is_ordinary()).append(true).create(true).open(&self.path)
-    }
-
-    pub fn cannot_write(&self) -> String {
-        format!("cannot write {}", self.path.display())
-    }
+/// An output of a running match.
+enum Destination {
+    /// The old file stays until there is a game to put in its place.
+    ToReplace(PathBuf),
+    Open(Appender),
 }
 
 pub struct Journal {
     path: PathBuf,
     file: File,
     /// Where games and final positions go.
-    outputs: [Option<(Output, File)>; 2],
+    destinations: [Option<Destination>; 2],
     pub seed: u64,
 }
 
 impl Journal {
     /// Takes the journal at `path` for this process, without changing what is in it.
-    pub fn claim(path: &Path) -> anyhow::Result<Self> {
-        let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path);
-        let file = file.with_context(|| format!("cannot write {}", path.display()))?;
-        // Some network file systems have no locks, which is no reason not to play.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            bail!("another match is using {}", path.display());
-        }
-        Ok(Self { path: path.to_owned(), file, outputs: [None, None], seed: 0 })
+    pub fn claim(path: &Path) -> Result<Self> {
+        let file =
+            files::claim(path)?.with_context(|| format!("another match is using {}", path.display()))?;
+        Ok(Self { path: path.to_owned(), file, destinations: [None, None], seed: 0 })
     }
 
-    /// Copies what is in it, if there is anything.
-    pub fn back_up(&mut self, copy: &Path) -> anyhow::Result<bool> {
-        let has_content = self.file.metadata()?.len() > 0;
-        if has_content {
-            let copied = File::create(copy).and_then(|mut copy| std::io::copy(&mut self.file, &mut copy));
-            copied.with_context(|| format!("cannot write {}", copy.display()))?;
-        }
-        Ok(has_content)
+    /// The match that it holds, if any.
+    pub fn saved(&self) -> Result<Option<Saved>> {
+        let mut input = BufReader::new(self.file.try_clone()?);
+        input.rewind()?;
+        let Some(line) = whole_line(&mut input)? else { return Ok(None) };
+        let header = read_header(&line).with_context(|| self.cannot_resume())?;
+        let (path, length) = (self.path.clone(), line.len() as u64);
+        Ok(Some(Saved { header, path, input, length, games: 0, has_ended: false }))
+    }
+
+    fn cannot_resume(&self) -> String {
+        format!("cannot resume from {}", self.path.display())
     }
 
     /// Starts a new match.
-    pub fn begin(
-        &mut self,
-        terms: &[String],
-        seed: u64,
-        outputs: &[Option<Output>; 2],
-    ) -> anyhow::Result<()> {
+    pub fn begin(&mut self, terms: &[String], seed: u64, outputs: &[Option<Output>; 2]) -> Result<()> {
         self.truncate(0)?;
         let mut offsets = [0; 2];
         for (index, output) in outputs.iter().enumerate() {
             let Some(output) = output else { continue };
-            let file = output.begin()?;
-            offsets[index] = file.metadata()?.len();
-            self.outputs[index] = Some((output.clone(), file));
+            self.destinations[index] = Some(if output.replaces() {
+                Destination::ToReplace(output.path.clone())
+            } else {
+                let appender = Appender::open(&output.path)?;
+                offsets[index] = appender.append("")?;
+                Destination::Open(appender)
+            });
         }
         self.seed = seed;
-        self.append(&Header { version: VERSION, terms: terms.to_vec(), seed, offsets })
+        self.write(&json_line(&Header { version: VERSION, terms: terms.to_vec(), seed, offsets })?)
     }
 
-    /// Gives each saved game to `recall`, and completes the outputs. False if there is no saved match.
+    /// Gives each saved game to `recall`, and completes the outputs. False if there is no saved game.
     pub fn resume(
         &mut self,
         terms: &[String],
         outputs: &[Option<Output>; 2],
         mut recall: impl FnMut(Entry),
-    ) -> anyhow::Result<bool> {
-        let path = self.path.display().to_string();
-        let mut lines = WholeLines { input: BufReader::new(self.file.try_clone()?), length: 0 };
-        let Some(header) = lines.next()? else { return Ok(false) };
-        let header = read_header(&header, terms).with_context(|| format!("cannot resume from {path}"))?;
-        let mut checks = [None, None];
+    ) -> Result<bool> {
+        let Some(mut saved) = self.saved()? else { return Ok(false) };
+        saved.header.check_terms(terms).with_context(|| self.cannot_resume())?;
+        let mut next = saved.next_game()?;
+        if next.is_none() {
+            return Ok(false);
+        }
+        let mut comparisons = [None, None];
         for (index, output) in outputs.iter().enumerate() {
             let Some(output) = output else { continue };
-            let file = output.open().with_context(|| output.cannot_write())?;
-            if output.is_ordinary() {
-                checks[index] = Some(Check::new(&output.path, header.offsets[index], file.try_clone()?)?);
-            }
-            self.outputs[index] = Some((output.clone(), file));
+            comparisons[index] = Comparison::new(output, saved.header.offsets[index])?;
+            self.destinations[index] = Some(Destination::Open(Appender::open(&output.path)?));
         }
-        for line_number in 2.. {
-            let Some(line) = lines.next()? else { break };
-            let entry = serde_json::from_slice::<Entry>(&line).ok().filter(|entry| entry.number > 0);
-            let entry = entry.with_context(|| format!("{path}:{line_number}: the saved game is damaged"))?;
-            for (check, text) in checks.iter_mut().zip(entry.texts()) {
-                check.iter_mut().try_for_each(|check| check.complete(text))?;
+        while let Some(entry) = next {
+            for (comparison, text) in comparisons.iter_mut().zip(entry.texts()) {
+                comparison.iter_mut().try_for_each(|comparison| comparison.complete(text))?;
             }
             recall(entry);
+            next = saved.next_game()?;
         }
-        checks.iter().flatten().try_for_each(Check::finish)?;
-        self.seed = header.seed;
-        self.truncate(lines.length)?;
-        Ok(true)
+        comparisons.iter().flatten().try_for_each(Comparison::finish)?;
+        self.seed = saved.header.seed;
+        self.truncate(saved.length).map(|()| true)
     }
 
-    pub fn record(&mut self, entry: &Entry) -> anyhow::Result<()> {
-        self.append(entry)?;
-        for (output, text) in self.outputs.iter_mut().zip(entry.texts()) {
-            if let Some((output, file)) = output {
-                file.write_all(text).with_context(|| output.cannot_write())?;
+    pub fn record(&mut self, entry: &Entry) -> Result<()> {
+        let mut texts = entry.texts().map(Some);
+        // Before the journal has a game, so that a match that is resumed never finds the old file.
+        for (destination, text) in self.destinations.iter_mut().zip(&mut texts) {
+            if let Some(Destination::ToReplace(path)) = destination {
+                files::replace(path, &[text.take().unwrap_or_default().as_bytes()])?;
+                *destination = Some(Destination::Open(Appender::open(path)?));
+            }
+        }
+        self.write(&json_line(entry)?)?;
+        for pair in self.destinations.iter().zip(texts) {
+            if let (Some(Destination::Open(appender)), Some(text)) = pair {
+                appender.append(text)?;
             }
         }
         Ok(())
     }
 
-    fn append(&mut self, value: &impl Serialize) -> anyhow::Result<()> {
-        let line = serde_json::to_string(value)? + "\n";
-        let written = self.file.write_all(line.as_bytes()).and_then(|()| self.file.sync_data());
-        written.with_context(|| format!("cannot write {}", self.path.display()))
+    /// Notes that the match came to its end. It can still be resumed, with more rounds.
+    pub fn end(&mut self) -> Result<()> {
+        self.write(END)
     }
 
-    fn truncate(&mut self, length: u64) -> anyhow::Result<()> {
-        self.file.set_len(length)?;
-        self.file.seek(SeekFrom::Start(length))?;
-        Ok(())
+    fn write(&mut self, line: &[u8]) -> Result<()> {
+        self.file
+            .write_all(line)
+            .and_then(|()| self.file.sync_data())
+            .with_context(|| cannot_write(&self.path))
+    }
+
+    fn truncate(&mut self, length: u64) -> Result<()> {
+        let truncated = self.file.set_len(length).and_then(|()| self.file.seek(SeekFrom::Start(length)));
+        truncated.map(drop).with_context(|| cannot_write(&self.path))
     }
 }
 
-fn read_header(line: &[u8], terms: &[String]) -> anyhow::Result<Header> {
-    let value: serde_json::Value = serde_json::from_slice(line).context("it is not the state of a match")?;
-    ensure!(
-        value["version"] == VERSION,
-        "it has version {}, and this diarch reads {VERSION}",
-        value["version"]
-    );
-    let header: Header = serde_json::from_value(value)?;
-    let only_in = |own: &[String], other: &[String]| {
-        let differing: Vec<_> = own.iter().filter(|term| !other.contains(term)).map(String::as_str).collect();
-        if differing.is_empty() { "nothing".to_owned() } else { differing.join(" ") }
-    };
-    let (then, now) = (only_in(&header.terms, terms), only_in(terms, &header.terms));
-    ensure!(then != now || header.terms == terms, "that match had its engines in another order");
-    ensure!(header.terms == terms, "that match had {then} where this one has {now}");
-    Ok(header)
+fn json_line(value: &impl Serialize) -> Result<Vec<u8>> {
+    Ok((serde_json::to_string(value)? + "\n").into_bytes())
 }
 
 /// Leaves out a last line that was cut short.
-struct WholeLines {
-    input: BufReader<File>,
-    /// Of the lines so far.
-    length: u64,
+fn whole_line(input: &mut impl BufRead) -> std::io::Result<Option<Vec<u8>>> {
+    let mut line = Vec::new();
+    input.read_until(b'\n', &mut line)?;
+    Ok(line.ends_with(b"\n").then_some(line))
 }
 
-impl WholeLines {
-    fn next(&mut self) -> std::io::Result<Option<Vec<u8>>> {
-        let mut line = Vec::new();
-        self.input.read_until(b'\n', &mut line)?;
-        Ok(line.ends_with(b"\n").then(|| {
-            self.length += line.len() as u64;
-            line
-        }))
-    }
+fn read_header(line: &[u8]) -> Result<Header> {
+    let value: serde_json::Value = serde_json::from_slice(line).context("it is not the state of a match")?;
+    let version = &value["version"];
+    let is_known = (1..=VERSION).any(|known| *version == known);
+    ensure!(is_known, "it has version {version}, and this diarch reads up to {VERSION}");
+    Ok(serde_json::from_value(value)?)
 }
 
-/// Compares an output with the journal, and appends what is missing. It never removes anything.
-struct Check {
-    path: PathBuf,
-    /// What the output held before this check began.
-    unread: std::io::Take<BufReader<File>>,
-    appender: File,
-}
-
-impl Check {
-    fn new(path: &Path, offset: u64, appender: File) -> anyhow::Result<Self> {
-        let mut file = File::open(path)?;
-        let Some(length) = file.metadata()?.len().checked_sub(offset) else { bail!(changed(path)) };
-        file.seek(SeekFrom::Start(offset))?;
-        Ok(Self { path: path.to_owned(), unread: BufReader::new(file).take(length), appender })
-    }
-
-    fn complete(&mut self, text: &[u8]) -> anyhow::Result<()> {
-        let mut present = Vec::new();
-        self.unread.by_ref().take(text.len() as u64).read_to_end(&mut present)?;
-        let Some(missing) = text.strip_prefix(present.as_slice()) else { bail!(changed(&self.path)) };
-        Ok(self.appender.write_all(missing)?)
-    }
-
-    fn finish(&self) -> anyhow::Result<()> {
-        ensure!(self.unread.limit() == 0, changed(&self.path));
+impl Header {
+    fn check_terms(&self, terms: &[String]) -> Result<()> {
+        let only_in = |own: &[String], other: &[String]| {
+            let differing: Vec<_> =
+                own.iter().filter(|term| !other.contains(term)).map(String::as_str).collect();
+            if differing.is_empty() { "nothing".to_owned() } else { differing.join(" ") }
+        };
+        let (then, now) = (only_in(&self.terms, terms), only_in(terms, &self.terms));
+        ensure!(then != now || self.terms == terms, "that match had its engines in another order");
+        ensure!(self.terms == terms, "that match had {then} where this one has {now}");
         Ok(())
     }
 }
 
-fn changed(path: &Path) -> String {
-    format!("cannot resume: something else has changed {} since the match stopped", path.display())
+/// A journal that is being read.
+pub struct Saved {
+    pub header: Header,
+    path: PathBuf,
+    input: BufReader<File>,
+    /// Of the header and the games so far, in bytes.
+    length: u64,
+    pub games: u64,
+    /// Known once the games have run out.
+    pub has_ended: bool,
+}
+
+impl Saved {
+    pub fn next_game(&mut self) -> Result<Option<Entry>> {
+        let Some(line) = whole_line(&mut self.input)? else { return Ok(None) };
+        if line == END {
+            self.has_ended = true;
+            return Ok(None);
+        }
+        (self.length, self.games) = (self.length + line.len() as u64, self.games + 1);
+        let entry = serde_json::from_slice::<Entry>(&line).ok().filter(|entry| entry.number > 0);
+        let damage = || format!("{}:{}: the saved game is damaged", self.path.display(), self.games + 1);
+        entry.with_context(damage).map(Some)
+    }
 }

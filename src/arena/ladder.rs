@@ -2,10 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use diarch_search::Side;
 
-use crate::record::Outcome;
+use crate::files::check_apart;
+use crate::game_files::{Skipped, Visitor};
+use crate::record::{Kind, Outcome, Record, Recordable};
 
 const POINTS_PER_LEVEL: i64 = 100;
 const LOWEST_LEVEL: i64 = 30;
@@ -44,8 +47,20 @@ impl Rung {
 pub struct Ladder(HashMap<String, Rung>);
 
 impl Ladder {
+    /// The oldest games come first.
+    pub fn of_files(
+        files: &[PathBuf],
+        presumed: Option<Kind>,
+        skipped: &mut Skipped,
+    ) -> anyhow::Result<Self> {
+        check_apart(files, [])?;
+        let mut ladder = Self::default();
+        files.iter().try_for_each(|file| skipped.read(file, presumed, &mut ladder))?;
+        Ok(ladder)
+    }
+
     /// `players` are two different names, by side.
-    pub fn add(&mut self, players: [&str; 2], outcome: Outcome) {
+    fn add(&mut self, players: [&str; 2], outcome: Outcome) {
         let points = players.map(|name| self.0.get(name).map_or(0, |rung| rung.points));
         let lower = if points[0] <= points[1] { Side::First } else { Side::Second };
         let gain = gain_of_lower((points[0] - points[1]).abs(), outcome.half_points(lower));
@@ -61,6 +76,16 @@ impl Ladder {
         let mut ranking: Vec<_> = self.0.into_iter().collect();
         ranking.sort_by_cached_key(|(name, rung)| (Reverse(rung.points), name.clone()));
         ranking
+    }
+}
+
+impl Visitor for Ladder {
+    fn visit<G: Recordable>(&mut self, record: &Record<G>) -> anyhow::Result<bool> {
+        Ok(record
+            .players()
+            .zip(record.outcome)
+            .map(|(players, outcome)| self.add(players, outcome))
+            .is_some())
     }
 }
 

@@ -48,7 +48,7 @@ impl<'a, G: Protocol + Generates + Tabled> Runner<'a, G> {
         supervision: &'a Supervision,
         fault_folder: &'a Path,
         sample: &G,
-        mut warn: impl FnMut(&str),
+        warn: impl Fn(&str),
     ) -> anyhow::Result<Self> {
         let mut engines = Vec::new();
         for Entrant { launch, .. } in &settings.entrants {
@@ -191,7 +191,7 @@ impl<'a, G: Protocol + Generates + Tabled> Runner<'a, G> {
         let headline = format!("{name} failed in game {} ({})", fixture.number, game.reason);
         match post_mortem::save(self.fault_folder, fixture.number, &headline, &engine.post_mortem()) {
             Ok(log) => format!("{headline}; see {}", log.display()),
-            Err(error) => format!("{headline}; cannot save to {}: {error}", self.fault_folder.display()),
+            Err(error) => format!("{headline}; cannot save to {}: {error:#}", self.fault_folder.display()),
         }
     }
 }

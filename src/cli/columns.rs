@@ -1,6 +1,6 @@
 //! Plain-text tables.
 
-use super::output::tame;
+use crate::stdout::tame;
 
 /// Lines up the rows: the first column to the left, the others to the right.
 pub fn align(rows: &[Vec<String>]) -> String {

@@ -10,9 +10,9 @@ use diarch_checkers::Position;
 use diarch_checkers::endgame::{self, Databases, MAX_BUILD_PIECES, Progress, Slice};
 use diarch_search::{Notation, Verdict};
 
-use super::output::print;
 use super::{Threads, progress};
 use crate::record::{Chess, Kind};
+use crate::stdout::print;
 use crate::tables::{Tabled, Tables};
 
 #[derive(Subcommand)]
@@ -54,7 +54,11 @@ fn build(folder: &Path, pieces: u32) -> Result<()> {
     let started = Instant::now();
     let positions = Slice::up_to(pieces).into_iter().map(Slice::position_count).sum();
     let bar = progress::bar(positions);
-    let outcome = endgame::build(folder, pieces, &|news| match news {
+    let write = |path: &Path, bytes: &[u8]| {
+        crate::files::replace(path, &[bytes])
+            .map_err(|error| std::io::Error::other(error.root_cause().to_string()))
+    };
+    let outcome = endgame::build(folder, pieces, &write, &|news| match news {
         Progress::Kept(slice) => {
             bar.inc(slice.position_count());
             bar.reset_eta();

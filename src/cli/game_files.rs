@@ -1,67 +1,13 @@
-//! Reads the game files named on a command line, and reports what is wrong in them.
+//! The exit status of a command that has read games or puzzles.
 
-use std::path::Path;
 use std::process::ExitCode;
 
 use super::BAD_INPUT;
-use super::output::notify;
-use crate::record::{Checkers, Chess, Kind, Lines, ParseError, RawGame, Reader, Record, Recordable};
-
-/// Does something with each game, be it chess or checkers.
-pub trait Visitor {
-    /// False if the game does not count, for want of a result or of players.
-    fn visit<G: Recordable>(&mut self, record: &Record<G>) -> anyhow::Result<bool>;
-}
-
-/// Each game of a file, or what is wrong with it. A file with none is a flaw too.
-pub fn games_in(lines: Lines, presumed: Option<Kind>) -> impl Iterator<Item = Result<RawGame, ParseError>> {
-    let nothing = lines.error(1, "no game was found in this file");
-    let mut games = Reader::new(lines, presumed);
-    [games.next().unwrap_or(Err(nothing))].into_iter().chain(games)
-}
-
-/// What was passed over while reading.
-#[derive(Default)]
-pub struct Skipped {
-    broken: u64,
-    uncounted: u64,
-}
+pub use crate::game_files::{Skipped, games_in};
 
 impl Skipped {
-    pub fn complain(&mut self, flaw: &ParseError) {
-        self.broken += 1;
-        notify(&flaw.to_string());
-    }
-
-    /// Gives `visitor` each sound game of the file.
-    pub fn read(
-        &mut self,
-        path: &Path,
-        presumed: Option<Kind>,
-        visitor: &mut impl Visitor,
-    ) -> anyhow::Result<()> {
-        for game in games_in(crate::files::open_text(path)?, presumed) {
-            let visited = game.and_then(|game| match game.kind {
-                Kind::Chess => game.replay::<Chess>().map(|record| visitor.visit(&record)),
-                Kind::Checkers => game.replay::<Checkers>().map(|record| visitor.visit(&record)),
-            });
-            match visited {
-                Ok(counts) => self.uncounted += u64::from(!counts?),
-                Err(flaw) => self.complain(&flaw),
-            }
-        }
-        Ok(())
-    }
-
     /// Sums up on standard error, and turns `status` into a failure if anything was broken.
-    pub fn conclude(&self, status: ExitCode) -> ExitCode {
-        if self.uncounted > 0 {
-            notify(&format!("Not counted, for want of a result or of two named players: {}", self.uncounted));
-        }
-        if self.broken > 0 {
-            notify(&format!("Skipped as broken: {}", self.broken));
-            return ExitCode::from(BAD_INPUT);
-        }
-        status
+    pub(super) fn conclude(&self, status: ExitCode) -> ExitCode {
+        if self.sum_up() { status } else { ExitCode::from(BAD_INPUT) }
     }
 }

@@ -6,10 +6,10 @@ use std::process::ExitCode;
 use serde::Serialize;
 
 use super::columns::{align, headings};
-use super::game_files::{Skipped, Visitor};
-use super::output::print;
+use super::game_files::Skipped;
 use crate::arena::{Ladder, Rung};
-use crate::record::{Kind, Record, Recordable};
+use crate::record::Kind;
+use crate::stdout::print;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -33,22 +33,9 @@ struct JsonRow<'a> {
     provisional: bool,
 }
 
-impl Visitor for Ladder {
-    fn visit<G: Recordable>(&mut self, record: &Record<G>) -> anyhow::Result<bool> {
-        Ok(record
-            .players()
-            .zip(record.outcome)
-            .map(|(players, outcome)| self.add(players, outcome))
-            .is_some())
-    }
-}
-
 pub fn run(Arguments { files, game, json }: Arguments) -> anyhow::Result<ExitCode> {
-    let (mut ladder, mut skipped) = (Ladder::default(), Skipped::default());
-    for file in &files {
-        skipped.read(file, game, &mut ladder)?;
-    }
-    let ranking = ladder.ranking();
+    let mut skipped = Skipped::default();
+    let ranking = Ladder::of_files(&files, game, &mut skipped)?.ranking();
     print(&if json { json_lines(&ranking)? } else { table(&ranking) })?;
     Ok(skipped.conclude(ExitCode::SUCCESS))
 }

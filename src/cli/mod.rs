@@ -8,7 +8,6 @@ mod game_files;
 mod ladder;
 mod manual;
 mod matches;
-mod output;
 mod perft;
 mod play;
 mod progress;
@@ -16,10 +15,10 @@ mod solve;
 mod train;
 mod tune;
 
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
 use diarch_core::bench;
@@ -27,10 +26,10 @@ use diarch_core::protocol::{TextProtocol, Uci};
 use diarch_search::{MAX_THREADS, STACK_BYTES};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use self::output::{notify, print};
 use crate::genfens::genfens;
 use crate::record::Kind;
 use crate::stdio;
+use crate::stdout::{notify, print, tame};
 
 /// The exit status when a check that the user asked for has failed.
 const CHECK_FAILED: u8 = 1;
@@ -118,12 +117,32 @@ impl Threads {
 }
 
 pub fn run() -> ExitCode {
-    env_logger::Builder::from_env(env_logger::Env::new().filter_or("DIARCH_LOG", "warn")).init();
-    let outcome = if opens_with_genfens() { obey_arguments() } else { obey(Arguments::parse().command) };
+    start_log();
+    let outcome = if opens_with_genfens() { obey_arguments() } else { parse().and_then(obey) };
     outcome.unwrap_or_else(|error| {
         format!("error: {error:#}").lines().for_each(notify);
         ExitCode::from(BAD_INPUT)
     })
+}
+
+fn start_log() {
+    env_logger::Builder::from_env(env_logger::Env::new().filter_or("DIARCH_LOG", "warn"))
+        .format(|out, entry| {
+            writeln!(out, "[{:5} {}] {}", entry.level(), entry.target(), tame(&entry.args().to_string()))
+        })
+        .init();
+}
+
+fn parse() -> anyhow::Result<Option<Command>> {
+    let has_escapes = || std::env::args_os().any(|word| word.to_string_lossy().contains(char::is_control));
+    match Arguments::try_parse() {
+        Ok(arguments) => Ok(arguments.command),
+        // clap would repeat them to the terminal.
+        Err(error) if error.use_stderr() && has_escapes() => {
+            bail!("{}", error.to_string().trim_start_matches("error: "))
+        }
+        Err(error) => error.exit(),
+    }
 }
 
 fn obey(command: Option<Command>) -> anyhow::Result<ExitCode> {

@@ -8,9 +8,9 @@ use clap::{Args, value_parser};
 use diarch_nnue::Simd;
 use diarch_search::{MAX_HASH_MB, MAX_PERFT_DEPTH, Notation, perft_by_move};
 
-use super::output::print;
 use super::{Threads, game_of};
 use crate::record::Kind;
+use crate::stdout::print;
 
 #[derive(Args)]
 pub struct Options {

@@ -15,10 +15,10 @@ use diarch_chess::Position as Chess;
 use diarch_nnue::Inputs;
 use diarch_search::Engine;
 
-use super::output::notify;
 use super::{Threads, fraction, progress};
 use crate::arena::book_positions;
 use crate::record::{Kind, Recordable};
+use crate::stdout::notify;
 use crate::train::fit::{News, Plan, Start, checkpoint_path, list_inputs, shape_of};
 use crate::train::{Curriculum, Dataset, Generator, Labels, SelfPlay, Teacher};
 

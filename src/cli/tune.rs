@@ -1,31 +1,22 @@
 //! `diarch tune`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use clap::{Args, value_parser};
-use diarch_search::{Tunable, Tuning};
+use diarch_search::Tunable;
 
-use super::output::{check_apart, notify, print};
 use super::{Threads, fraction, progress};
-use crate::arena::{
-    BookChoice, DrawRule, Entrant, Generates, Openings, Pace, Parameter, ResignRule, Settings, Spsa,
-    TimeControl,
-};
-use crate::client::{Launch, Protocol};
+use crate::arena::{Generates, Pace, Parameter, TimeControl, Tune};
+use crate::client::Protocol;
 use crate::record::{Checkers, Chess, Kind};
+use crate::stdout::{notify, print};
 use crate::tables::Tabled;
-use crate::whole_file::write_atomically;
 
 const USUAL_NODES: u64 = 10_000;
 /// The rate that suits the long runs of OpenBench.
 const OPENBENCH_RATE: f64 = 0.002;
-const DRAW: DrawRule = DrawRule { move_number: 34, moves: 8, score: 10 };
-const RESIGN: ResignRule = ResignRule { moves: 3, score: 400, two_sided: true };
 
 #[derive(Args)]
 pub struct Options {
@@ -75,103 +66,34 @@ impl Options {
     }
 
     fn run_for<G: Protocol + Generates + Tabled>(&self) -> Result<()> {
-        let tunables = self.tunables(&G::TUNING)?;
+        let tune = Tune {
+            names: self.names.clone(),
+            engine: self.engine.clone(),
+            time: self.tc,
+            nodes: self.nodes.unwrap_or(USUAL_NODES),
+            openings: self.openings.clone(),
+            steps: self.steps,
+            pace: Pace { pairs: self.pairs, rate: self.rate.into() },
+        };
         let Some(path) = self.state.as_ref().filter(|_| !self.list) else {
             let row = |tunable: &&Tunable| {
                 let Tunable { name, range, step, .. } = tunable;
                 let (value, least, most) = (tunable.value_in(&G::TUNING), range.start(), range.end());
                 format!("{name}, int, {value}, {least}, {most}, {step}, {OPENBENCH_RATE}\n")
             };
-            return print(&tunables.iter().map(row).collect::<String>());
+            return print(&tune.tunables(&G::TUNING, true)?.iter().map(row).collect::<String>());
         };
-        check_apart(self.openings.iter().chain(&self.engine), [path])?;
-        let run = self.play::<G>(self.begin::<G>(path, &tunables)?, path)?;
+        let run = tune.begin::<G>(path)?;
+        if run.pairs_played > 0 {
+            notify(&format!("Resuming after {} pairs.", run.pairs_played));
+        }
+        let openings = tune.openings::<G>(|error| notify(&error.to_string()))?;
+        let bar = progress::bar(self.pairs).with_position(run.pairs_played);
+        let run = tune.play(run, path, &openings, &self.threads.pool()?, || bar.inc(1));
+        bar.finish_and_clear();
         let row = |Parameter { name, start, value, .. }: &Parameter| {
             format!("{name:28}{start:>7} ->{value:>7.0}\n")
         };
-        print(&run.parameters.iter().map(row).collect::<String>())
-    }
-
-    fn tunables(&self, tuning: &Tuning) -> Result<Vec<&'static Tunable>> {
-        let all = Tuning::TUNABLES.iter();
-        if self.names.is_empty() {
-            return Ok(all
-                .filter(|tunable| tunable.affects_play(tuning, self.list || self.tc.is_some()))
-                .collect());
-        }
-        let find = |name: &String| {
-            let found = all.clone().find(|tunable| tunable.name == name);
-            found.with_context(|| format!("there is no tunable '{name}'; --list shows them"))
-        };
-        self.names.iter().map(find).collect()
-    }
-
-    fn begin<G: Tabled>(&self, path: &Path, tunables: &[&Tunable]) -> Result<Spsa> {
-        let limit =
-            self.tc.map_or(format!("{} nodes", self.nodes.unwrap_or(USUAL_NODES)), |tc| tc.to_string());
-        let names = if self.names.is_empty() { "all".to_owned() } else { self.names.join(" ") };
-        let terms = format!("{} at {limit}, {} steps: {names}", G::NAME, self.steps);
-        if path.exists() {
-            let read = || Spsa::from_json(&std::fs::read_to_string(path)?);
-            let run = read().with_context(|| path.display().to_string())?;
-            ensure!(run.terms == terms, "{} holds another run: {}", path.display(), run.terms);
-            notify(&format!("Resuming after {} pairs.", run.pairs_played));
-            return Ok(run);
-        }
-        let parameter = |tunable: &&Tunable| {
-            let value = tunable.value_in(&G::TUNING).into();
-            let (least, most) = ((*tunable.range.start()).into(), (*tunable.range.end()).into());
-            let step = f64::from(tunable.step) * if tunable.step > 1 { self.steps.into() } else { 1.0 };
-            Parameter { name: tunable.name.to_owned(), start: value, value, least, most, step }
-        };
-        Ok(Spsa::new(terms, tunables.iter().map(parameter).collect()))
-    }
-
-    fn play<G: Protocol + Generates + Tabled>(&self, run: Spsa, path: &Path) -> Result<Spsa> {
-        let (settings, openings) = (self.settings(), self.openings::<G>()?);
-        let pace = Pace { pairs: self.pairs, rate: self.rate.into() };
-        let bar = progress::bar(self.pairs).with_position(run.pairs_played);
-        let (next, shared) = (AtomicU64::new(run.pairs_played), Mutex::new(run));
-        let run = || shared.lock().unwrap_or_else(PoisonError::into_inner);
-        let play_pair = |number| -> Result<()> {
-            let trial = run().trial(number, pace);
-            let points = trial.play(&settings, &openings.get(number))?;
-            let mut run = run();
-            run.learn(&trial, points);
-            bar.inc(1);
-            write_atomically(path, &[&serde_json::to_vec_pretty(&*run)?])
-        };
-        let board = |_: rayon::BroadcastContext| {
-            let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-            let played = numbers.take_while(|&number| number < self.pairs).try_for_each(play_pair);
-            played.inspect_err(|_| next.store(self.pairs, Relaxed))
-        };
-        self.threads.pool()?.broadcast(board).into_iter().collect::<Result<()>>()?;
-        bar.finish_and_clear();
-        Ok(run().clone())
-    }
-
-    fn settings(&self) -> Settings {
-        let mut launch = Launch { program: self.engine.clone(), ..Launch::default() };
-        launch.name = launch.default_name();
-        launch.arguments.extend((self.game == Kind::Checkers).then(|| "checkers".to_owned()));
-        let nodes = self.tc.is_none().then_some(self.nodes.unwrap_or(USUAL_NODES));
-        let mut settings = Settings::default();
-        settings.entrants.push(Entrant { launch, time: self.tc, nodes, ..Entrant::default() });
-        (settings.adjudication.draw, settings.adjudication.resign) = (Some(DRAW), Some(RESIGN));
-        settings
-    }
-
-    fn openings<G: Generates>(&self) -> Result<Openings<G>> {
-        let mut openings = match &self.openings {
-            Some(file) => {
-                let choice = BookChoice { file: file.clone(), is_random: true, ..BookChoice::default() };
-                choice
-                    .read(choice.open(Some(G::KIND))?, self.pairs, false, |flaw| notify(&flaw.to_string()))?
-            }
-            None => G::generated(false),
-        };
-        openings.arrange(0);
-        Ok(openings)
+        print(&run?.parameters.iter().map(row).collect::<String>())
     }
 }

@@ -1,12 +1,14 @@
 //! Keeps what a command writes from destroying what the user has.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use same_file::Handle;
 
-use super::is_stream;
 use super::replace::{follow_links, sync_folder_of};
+use super::{Replacement, is_stream};
 use crate::stdout::notify;
 
 /// No file may be written that is also read, or written for another purpose, under whatever name.
@@ -63,12 +65,27 @@ fn place(path: &Path) -> PathBuf {
 
 /// Renames a file to `NAME.old`, or `NAME.old2` and so on if that is taken, and warns with the `reason`.
 pub fn set_aside(path: &Path, reason: &str) -> Result<PathBuf> {
+    put_aside(path, reason, |aside| Ok(std::fs::rename(path, aside)?))
+}
+
+/// Like [`set_aside`], but the file's first `length` bytes also stay where they are.
+pub fn set_aside_beyond(path: &Path, length: u64, reason: &str) -> Result<PathBuf> {
+    put_aside(path, reason, |aside| {
+        [(aside, u64::MAX), (path, length)].into_iter().try_for_each(|(target, length)| {
+            let mut copy = Replacement::create(target)?;
+            copy.copy(File::open(path)?.take(length))?;
+            copy.commit()
+        })
+    })
+}
+
+fn put_aside(path: &Path, reason: &str, put: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
     let (mut aside, mut number) = (path.with_added_extension("old"), 1);
     while aside.symlink_metadata().is_ok() {
         number += 1;
         aside = path.with_added_extension(format!("old{number}"));
     }
-    std::fs::rename(path, &aside).with_context(|| format!("cannot set {} aside", path.display()))?;
+    put(&aside).with_context(|| format!("cannot set {} aside", path.display()))?;
     sync_folder_of(&aside);
     notify(&format!("Warning: {reason}, so {} is set aside as {}", path.display(), aside.display()));
     Ok(aside)

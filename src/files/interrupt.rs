@@ -35,31 +35,33 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn catch_signals() {
+pub(super) fn catch_signals() {
     static ONCE: Once = Once::new();
     let respond = || lock(&HANDLER).as_mut().map_or_else(|| exit(INTERRUPTED), |handler| handler());
     ONCE.call_once(|| {
-        if let Err(error) = keeping_hangups_ignored(|| ctrlc::set_handler(respond)) {
+        if let Err(error) = with_unix_signals(|| ctrlc::set_handler(respond)) {
             log::warn!("Ctrl-C cannot be caught: {error}");
         }
     });
 }
 
-/// `nohup` starts a program with SIGHUP ignored, and `ctrlc` would override that.
+/// `nohup` starts a program with SIGHUP ignored, and `ctrlc` would override that. A write beyond the limit
+/// on file sizes is made to fail, which can be undone, and not to kill.
 #[cfg(unix)]
 #[allow(unsafe_code)]
-fn keeping_hangups_ignored<T>(install: impl FnOnce() -> T) -> T {
+fn with_unix_signals<T>(install: impl FnOnce() -> T) -> T {
     // SAFETY: ignoring a signal runs no code of ours when it comes.
-    let ignore_hangups = || unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
-    let was_ignored = ignore_hangups() == libc::SIG_IGN;
+    let ignore = |signal| unsafe { libc::signal(signal, libc::SIG_IGN) };
+    ignore(libc::SIGXFSZ);
+    let was_ignored = ignore(libc::SIGHUP) == libc::SIG_IGN;
     let installed = install();
     if was_ignored {
-        ignore_hangups();
+        ignore(libc::SIGHUP);
     }
     installed
 }
 
 #[cfg(not(unix))]
-fn keeping_hangups_ignored<T>(install: impl FnOnce() -> T) -> T {
+fn with_unix_signals<T>(install: impl FnOnce() -> T) -> T {
     install()
 }

@@ -4,11 +4,9 @@
 //! | --- | --- |
 //! | read text | [`open_text`], or [`Decoded`] for a stream |
 //! | write a file | [`Replacement`] or [`replace`] |
-//! | add to a file that others may be adding to | [`Appender`] or [`edit`] |
+//! | add to a file that others may be adding to | [`Appender`] |
 //! | keep an output off the inputs | [`check_apart`] |
 //! | make room without destroying anything | [`set_aside`] |
-
-#![allow(dead_code, unused_imports)]
 
 mod apart;
 mod append;
@@ -21,11 +19,13 @@ mod zstd;
 
 use std::path::Path;
 
-pub use apart::{check_apart, set_aside};
-pub use append::{Appender, edit};
+pub use apart::{check_apart, set_aside, set_aside_beyond};
+pub use append::{Appender, claim, open_log};
 pub use interrupt::{INTERRUPTED, exit, on_interrupt};
 pub use replace::{Replacement, check_writable, replace};
-pub use text::{Decoded, check_readable, encode_like, open_text, read_text};
+#[cfg(any(test, fuzzing))]
+pub use text::read_text;
+pub use text::{Decoded, check_readable, open_text};
 
 /// Devices and pipes can be written to, but not read back, locked or replaced.
 pub fn is_stream(path: &Path) -> bool {

@@ -1,7 +1,7 @@
 //! Files that are replaced whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -49,6 +49,21 @@ impl Replacement {
 
     pub fn write(&mut self, data: impl AsRef<[u8]>) -> Result<()> {
         self.file.write_all(data.as_ref()).with_context(|| cannot_write(&self.path))
+    }
+
+    pub fn copy(&mut self, mut data: impl Read) -> Result<()> {
+        io::copy(&mut data, &mut self.file).map(drop).with_context(|| cannot_write(&self.path))
+    }
+
+    pub(super) fn contents(&self) -> io::Result<&File> {
+        (&self.file).rewind().map(|()| &self.file)
+    }
+
+    /// Commits only if there is no old file, which a link can promise and a rename cannot.
+    pub(super) fn commit_if_first(&self) -> Result<bool> {
+        let Some((temporary, target)) = &self.rename else { return Ok(false) };
+        self.file.sync_all().with_context(|| cannot_write(&self.path))?;
+        Ok(fs::hard_link(temporary, target).inspect(|()| sync_folder_of(target)).is_ok())
     }
 
     /// Puts the new file in the place of the old one, in a way that outlasts a power cut.

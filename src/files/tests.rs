@@ -50,12 +50,11 @@ fn a_replaced_file_keeps_its_permissions_and_the_links_to_it() {
 fn appending_and_editing_at_once_loses_no_line() {
     let folder = tempfile::tempdir().unwrap();
     let path = &folder.path().join("games");
-    fs::write(path, "").unwrap();
     std::thread::scope(|scope| {
         for _ in 0..2 {
-            let appender = Appender::open(path).unwrap();
-            scope.spawn(move || (0..20).for_each(|_| appender.append("appended\n").unwrap()));
-            scope.spawn(|| (0..20).for_each(|_| edit(path, |text| text.extend(b"edited\n")).unwrap()));
+            let [first, second] = [(); 2].map(|()| Appender::open(path).unwrap());
+            scope.spawn(move || (0..20).for_each(|_| _ = first.append("appended\n").unwrap()));
+            scope.spawn(move || (0..20).for_each(|_| second.edit(|text| text.extend(b"edited\n")).unwrap()));
         }
     });
     let text = fs::read_to_string(path).unwrap();

@@ -1,6 +1,5 @@
 //! Turns files and streams into text.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
@@ -77,21 +76,12 @@ impl Detector {
     }
 }
 
-/// `text` in the encoding of the file that it is to be added to, since a mixture would be misread.
-pub fn encode_like(file: impl BufRead, text: &str) -> io::Result<Cow<'_, [u8]>> {
-    let (mut detector, mut encoding) = (Detector::new(), UTF_8);
-    if !text.is_ascii() {
-        for line in file.split(b'\n') {
-            encoding = detector.encoding_after(&line?);
-        }
-    }
-    match encoding.encode(text) {
-        (bytes, _, false) => Ok(bytes),
-        _ => Err(io::Error::other(format!(
-            "it is in {}, which lacks a letter of the new text",
-            encoding.name()
-        ))),
-    }
+/// The encoding of a file that has no byte-order mark of UTF-16.
+pub(super) fn encoding_of(file: File) -> io::Result<&'static Encoding> {
+    let mut detector = Detector::new();
+    BufReader::new(file).split(b'\n').try_fold(UTF_8, |known, line| {
+        line.map(|line| if line.is_ascii() { known } else { detector.encoding_after(&line) })
+    })
 }
 
 /// A stream as UTF-8, whatever it was written in. A line is passed on as soon as it has arrived.

@@ -82,3 +82,51 @@ fn the_report_keeps_names_as_text_and_needs_no_other_file() {
     // e4 is cell 36 and e2 is cell 52.
     assert!(page.contains(r#"[["1. e4","\u003ci>","36P52."]]"#));
 }
+
+#[test]
+fn an_escape_character_is_shown_as_text() {
+    let folder = Folder::new();
+    folder.write("a\x1b[2J.pgn", &[game("A\x1b[2J", "B", "1-0"), game("A", "B", "e4 1-0")].concat());
+    for line in [
+        "ladder a\x1b[2J.pgn",
+        "ladder absent\x1b[2J.pgn",
+        "match -results a\x1b[2J.pgn",
+        "match -engine name=A\x1b[2J -each MOCK nodes=1 -rounds 1 -maxmoves 1 -output format=cutechess",
+        "match -each MOCK nodes=1 -rounds 1 -maxmoves 1 -tb absent\x1b[2J",
+    ] {
+        let run = folder.run(line);
+        let said = run.stdout + &run.stderr;
+        assert!(said.contains("\\x1b[2J") && !said.contains('\x1b'), "{line}: {said}");
+    }
+}
+
+#[test]
+fn a_doubtful_game_is_counted_with_a_warning() {
+    let folder = Folder::new();
+    folder.write("a.pgn", &game("Jose\u{301}", "B", "1-0").replace("e4", "f3 e5 2. g4 Qh4#"));
+    folder.write("b.pgn", &game("José", "B", "1-0"));
+    let run = folder
+        .run("ladder a.pgn b.pgn --json")
+        .exits(0)
+        .warns("Warning: a.pgn:4: the result is given as 1-0");
+    run.prints(r#""José","points":18,"#);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn files_are_opened_one_at_a_time() {
+    use std::io::Write;
+    use std::process::Stdio;
+
+    use rustix::process::{Pid, Resource, Rlimit, prlimit};
+
+    let folder = Folder::new();
+    folder.write("a.pgn", &game("A", "B", "1-0"));
+    // It waits for standard input, so the limit is in place before the files are opened.
+    let mut command = folder.command(&format!("ladder --json - {}", "a.pgn ".repeat(100)));
+    let mut ladder = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let limit = Rlimit { current: Some(32), maximum: Some(32) };
+    prlimit(Some(Pid::from_child(&ladder)), Resource::Nofile, limit).unwrap();
+    ladder.stdin.take().unwrap().write_all(game("A", "B", "1-0").as_bytes()).unwrap();
+    assert!(String::from_utf8(ladder.wait_with_output().unwrap().stdout).unwrap().contains(r#""games":101"#));
+}

@@ -102,6 +102,6 @@ fn the_first_version_of_the_state_is_still_read() {
     let run = folder.run(line).exits(0).warns("Resuming after 1 finished games");
     assert!(!run.stdout.contains("Started"));
     assert_eq!(tags(&folder.read("g.pdn"), "White"), ["diarch_2"]);
-    folder.write("g.pdn.state", &sample.replace("\"version\":1", "\"version\":2"));
-    folder.run(line).exits(2).warns("it has version 2");
+    folder.write("g.pdn.state", &sample.replace("\"version\":1", "\"version\":99"));
+    folder.run(line).exits(2).warns("it has version 99");
 }

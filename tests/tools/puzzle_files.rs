@@ -122,3 +122,12 @@ fn solutions_are_read_back_and_no_input_is_overwritten() {
     folder.run("solve f.epd --out ./f.epd").says(2, &["two purposes"]);
     assert_eq!(folder.read("f.epd"), text);
 }
+
+#[test]
+fn a_fen_may_be_given_in_its_tag() {
+    let folder = Folder::with("f", "");
+    for fen in ["B:W21:B1", "7k/8/6K1/8/8/8/8/R7_w_-_-_0_1"] {
+        let run = folder.run(&format!("solve [FEN_\"{fen}\"] --nodes 100 --json"));
+        assert_eq!(run.column("fen"), json!([fen.replace('_', " ")]));
+    }
+}

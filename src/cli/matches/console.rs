@@ -9,18 +9,18 @@ use indicatif::{ProgressBar, ProgressStyle};
 use log::Level;
 
 use super::table;
-use crate::arena::{Output, Standings, Summary};
-use crate::cli::output::{notify, offer};
+use crate::arena::{Observer, Output, Standings, Summary};
 use crate::client::Tap;
+use crate::files::open_log;
+use crate::stdout::{notify, offer, tame};
 
-#[derive(Clone)]
 pub struct LogSettings {
     pub output: Output,
     pub level: Level,
     pub has_dialogue: bool,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct ConsoleSettings {
     pub is_json: bool,
     pub is_cutechess: bool,
@@ -40,13 +40,36 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn new(settings: &ConsoleSettings) -> anyhow::Result<Self> {
-        let log = settings.log.as_ref().map(|log| log.output.begin()).transpose()?;
-        Ok(Self { settings: settings.clone(), log: log.map(Arc::new), bar: ProgressBar::hidden(), total: 0 })
+    pub fn new(settings: ConsoleSettings) -> anyhow::Result<Self> {
+        let log =
+            settings.log.as_ref().map(|log| open_log(&log.output.path, log.output.appends)).transpose()?;
+        Ok(Self { settings, log: log.map(Arc::new), bar: ProgressBar::hidden(), total: 0 })
     }
 
-    /// Receives the engines' dialogue, if that is wanted anywhere.
-    pub fn tap(&self) -> Option<Tap> {
+    /// Leaves an error in the log. The caller still reports it.
+    pub fn log_error(&self, error: &anyhow::Error) {
+        self.bar.finish_and_clear();
+        self.log(Level::Error, &format!("Error: {error:#}"));
+    }
+
+    /// On standard output, where scripts for other runners read it, unless that is kept for JSON.
+    pub fn announce(&self, line: &str) {
+        self.log(Level::Info, line);
+        self.bar
+            .suspend(|| if self.settings.is_json { notify(line) } else { _ = offer(&(tame(line) + "\n")) });
+    }
+
+    fn log(&self, level: Level, line: &str) {
+        if let (Some(file), Some(settings)) = (&self.log, &self.settings.log)
+            && level <= settings.level
+        {
+            write_log(file, line);
+        }
+    }
+}
+
+impl Observer for Console {
+    fn tap(&self) -> Option<Tap> {
         let log = self.log.clone().filter(|_| self.settings.log.as_ref().is_some_and(|log| log.has_dialogue));
         let is_shown = self.settings.shows_dialogue;
         (log.is_some() || is_shown).then(|| -> Tap {
@@ -59,8 +82,11 @@ impl Console {
         })
     }
 
-    pub fn begin(&mut self, total: u64, standings: &Standings) -> anyhow::Result<()> {
+    fn begin(&mut self, total: u64, standings: &Standings) -> anyhow::Result<()> {
         self.total = total;
+        if standings.games > 0 {
+            notify(&format!("Resuming after {} finished games.", standings.games));
+        }
         // A test ends when it decides, so its length is not known.
         let counter =
             if standings.sprt.is_some() { "{pos} games" } else { "{bar:30} {pos}/{len}, {eta} left" };
@@ -70,13 +96,13 @@ impl Console {
         Ok(())
     }
 
-    pub fn started(&self, number: u64, [first, second]: [&str; 2]) {
+    fn started(&self, number: u64, [first, second]: [&str; 2]) {
         let line = format!("Started game {number} of {} ({first} vs {second})", self.total);
         // It is for scripts. A person has the live line.
         if io::stdout().is_terminal() { self.log(Level::Info, &line) } else { self.announce(&line) }
     }
 
-    pub fn finished(&self, number: u64, game: &Summary, reason: &str, standings: &Standings) {
+    fn finished(&self, number: u64, game: &Summary, reason: &str, standings: &Standings) {
         let [first, second] = &game.players;
         self.announce(&format!(
             "Finished game {number} ({first} vs {second}): {} {{{reason}}}",
@@ -87,26 +113,20 @@ impl Console {
             table::cutechess_score(standings).iter().for_each(|line| self.announce(line));
         }
         if !self.bar.is_hidden() {
-            self.bar.set_message(table::live_line(standings));
+            self.bar.set_message(tame(&table::live_line(standings)));
             self.bar.set_position(standings.games);
         } else if is_due(self.settings.rating_interval.unwrap_or(10)) {
             notify(&table::live_line(standings));
         }
     }
 
-    pub fn warn(&self, warning: &str) {
+    fn warn(&self, warning: &str) {
         let line = format!("Warning: {warning}");
         self.log(Level::Warn, &line);
         self.bar.suspend(|| notify(&line));
     }
 
-    /// Leaves an error in the log. The caller still reports it.
-    pub fn log_error(&self, error: &anyhow::Error) {
-        self.bar.finish_and_clear();
-        self.log(Level::Error, &format!("Error: {error:#}"));
-    }
-
-    pub fn results(&self, standings: &Standings) -> anyhow::Result<()> {
+    fn results(&self, standings: &Standings) -> anyhow::Result<()> {
         self.bar.finish_and_clear();
         let text = match self.settings.is_json {
             true => serde_json::to_string(&standings.results())? + "\n",
@@ -115,19 +135,8 @@ impl Console {
         offer(&text).map(drop)
     }
 
-    /// On standard output, where scripts for other runners read it, unless that is kept for JSON.
-    pub fn announce(&self, line: &str) {
-        self.log(Level::Info, line);
-        self.bar
-            .suspend(|| if self.settings.is_json { notify(line) } else { _ = offer(&format!("{line}\n")) });
-    }
-
-    fn log(&self, level: Level, line: &str) {
-        if let (Some(file), Some(settings)) = (&self.log, &self.settings.log)
-            && level <= settings.level
-        {
-            write_log(file, line);
-        }
+    fn unfinished(&self) {
+        notify("The match is unfinished. To continue it, repeat the command with --resume.");
     }
 }
 

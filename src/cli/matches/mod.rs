@@ -2,25 +2,21 @@
 
 mod console;
 mod engines;
-mod plan;
-mod play;
-mod recount;
+mod flags;
 mod table;
 mod words;
 
-use std::fs::{self, OpenOptions};
-use std::path::PathBuf;
 use std::process::ExitCode;
-
-use anyhow::Context;
+use std::time::{Duration, Instant};
 
 use self::console::Console;
 pub use self::engines::launches;
-use self::plan::Plan;
+use self::flags::Request;
 use super::CHECK_FAILED;
-use super::output::print;
-use crate::arena::{Hypothesis, Report, Standings};
-use crate::record::{Record, Recordable};
+use crate::arena::{self, Conclusion};
+use crate::files::INTERRUPTED;
+use crate::game_files::Skipped;
+use crate::stdout::print;
 
 const HELP: &str = include_str!("help.txt");
 
@@ -38,44 +34,21 @@ pub fn run(Arguments { words }: Arguments) -> anyhow::Result<ExitCode> {
         print(HELP)?;
         return Ok(ExitCode::SUCCESS);
     }
-    let plan = Plan::read(&flags)?;
-    if plan.results.is_empty() { play::run(plan) } else { recount::run(&plan) }
-}
-
-/// The standings, and the page that is made of them if one was asked for.
-struct Scoreboard {
-    standings: Standings,
-    report: Option<(PathBuf, Report)>,
-}
-
-impl Scoreboard {
-    fn new(plan: &Plan) -> anyhow::Result<Self> {
-        if let Some(path) = &plan.report {
-            // Better now than after the last game.
-            let probe = OpenOptions::new().append(true).create(true).open(path);
-            probe.with_context(|| format!("cannot write {}", path.display()))?;
-        }
-        let mut standings = Standings::default();
-        (standings.sprt, standings.counts_pairs) = (plan.sprt, plan.counts_single_games.then_some(false));
-        Ok(Self { standings, report: plan.report.clone().map(|path| (path, Report::default())) })
+    let Request { plan, console } = Request::read(&flags)?;
+    let (started, mut console, mut skipped) = (Instant::now(), Console::new(console)?, Skipped::default());
+    let plays = plan.results.is_empty();
+    let conclusion = match plays {
+        true => arena::play(&plan, &mut console, &mut skipped),
+        false => arena::recount(&plan, &console, &mut skipped),
+    };
+    let status = match conclusion.inspect_err(|error| console.log_error(error))? {
+        Conclusion::Complete => ExitCode::SUCCESS,
+        Conclusion::Rejected => ExitCode::from(CHECK_FAILED),
+        Conclusion::Interrupted => return Ok(ExitCode::from(INTERRUPTED)),
+    };
+    if plays {
+        let seconds = Duration::from_secs(started.elapsed().as_secs());
+        console.announce(&format!("Finished match in {}", humantime::format_duration(seconds)));
     }
-
-    /// Takes a game that the standings have just counted.
-    fn show<G: Recordable>(&mut self, record: &Record<G>) {
-        if let Some((_, report)) = &mut self.report {
-            report.add(record, &self.standings);
-        }
-    }
-
-    /// Prints the results and writes the page.
-    fn conclude(&self, console: &Console) -> anyhow::Result<ExitCode> {
-        console.results(&self.standings)?;
-        if let Some((path, report)) = &self.report {
-            fs::write(path, report.page(&self.standings))
-                .with_context(|| format!("cannot write {}", path.display()))?;
-        }
-        let is_rejected =
-            self.standings.sprt_state().is_some_and(|state| state.accepted == Some(Hypothesis::H0));
-        Ok(if is_rejected { ExitCode::from(CHECK_FAILED) } else { ExitCode::SUCCESS })
-    }
+    Ok(skipped.conclude(status))
 }

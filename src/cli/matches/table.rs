@@ -2,7 +2,7 @@
 
 use crate::arena::{PlayerResult, Results, Standings};
 use crate::cli::columns::{align, headings};
-use crate::cli::output::tame;
+use crate::stdout::tame;
 
 /// The first player's results, or the leader's in a tournament.
 pub fn live_line(standings: &Standings) -> String {

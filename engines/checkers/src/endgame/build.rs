@@ -42,8 +42,11 @@ pub enum Progress {
     Written(Slice),
 }
 
+/// Writes a file. It should appear whole or not at all, and an engine that has mapped an older one keep it.
+pub type Writer<'a> = &'a dyn Fn(&Path, &[u8]) -> io::Result<()>;
+
 /// Makes `folder` hold every slice of up to `pieces` pieces, on rayon's threads.
-pub fn build(folder: &Path, pieces: u32, report: &dyn Fn(Progress)) -> Result<(), BuildError> {
+pub fn build(folder: &Path, pieces: u32, write: Writer, report: &dyn Fn(Progress)) -> Result<(), BuildError> {
     if !(2..=MAX_BUILD_PIECES).contains(&pieces) {
         return Err(BuildError::Pieces(pieces));
     }
@@ -74,7 +77,7 @@ pub fn build(folder: &Path, pieces: u32, report: &dyn Fn(Progress)) -> Result<()
         let solved =
             simd.run(Solve { slice, finished: &finished, report: &|count| report(Progress::Solved(count)) });
         for (slice, entries) in pair.into_iter().zip(solved) {
-            write_files(folder, slice, &entries)?;
+            write_files(folder, slice, &entries, write)?;
             let values = |block: &[Entry]| block.iter().map(|entry| entry.solution().value).collect();
             finished.insert(slice, entries.par_chunks(distances::POSITIONS_PER_BLOCK).map(values));
             report(Progress::Written(slice));
@@ -108,21 +111,18 @@ fn intact_distances(folder: &Path, slice: Slice, report: &dyn Fn(Progress)) -> O
     values.and(distances)
 }
 
-fn write_files(folder: &Path, slice: Slice, entries: &[Entry]) -> Result<(), BuildError> {
+fn write_files(folder: &Path, slice: Slice, entries: &[Entry], write: Writer) -> Result<(), BuildError> {
     let values = entries
         .par_chunks(runs::POSITIONS_PER_BLOCK)
         .map(|block| runs::encode(&block.iter().map(|entry| entry.quiet_value()).collect::<Vec<_>>()));
     let distances = entries
         .par_chunks(distances::POSITIONS_PER_BLOCK)
         .map(|block| distances::encode(block.iter().map(|entry| entry.stored_solution())));
-    write_file(folder, Kind::Values, slice, &values.collect::<Vec<_>>())?;
-    write_file(folder, Kind::Distances, slice, &distances.collect::<Vec<_>>())
-}
-
-/// The file appears whole or not at all, and an engine that has mapped an older one keeps it.
-fn write_file(folder: &Path, kind: Kind, slice: Slice, blocks: &[Vec<u8>]) -> Result<(), BuildError> {
-    let (unfinished, path) = (folder.join(".unfinished"), folder.join(kind.file_name(slice)));
-    fs::write(&unfinished, file::assemble(kind, slice, blocks))
-        .and_then(|()| fs::rename(&unfinished, &path))
-        .map_err(|error| BuildError::Unwritable(path, error))
+    let write_file = |kind: Kind, blocks: Vec<Vec<u8>>| {
+        let path = folder.join(kind.file_name(slice));
+        write(&path, &file::assemble(kind, slice, &blocks))
+            .map_err(|error| BuildError::Unwritable(path, error))
+    };
+    write_file(Kind::Values, values.collect())?;
+    write_file(Kind::Distances, distances.collect())
 }

@@ -111,7 +111,7 @@ fn every_slice_matches_the_reference_table() {
 #[test]
 fn a_fresh_build_gives_the_built_in_tables() {
     let folder = tempfile::tempdir().unwrap();
-    build(folder.path(), 4, &|_| ()).unwrap();
+    build(folder.path(), 4, &|path, bytes| std::fs::write(path, bytes), &|_| ()).unwrap();
     assert_eq!(Table::split(BUILT_IN).count(), 2 * 41);
     for built_in in Table::split(BUILT_IN) {
         let name = built_in.kind.file_name(built_in.slice);

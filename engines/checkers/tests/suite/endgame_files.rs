@@ -10,12 +10,16 @@ use tempfile::TempDir;
 
 use crate::position;
 
+fn write(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    std::fs::write(path, bytes)
+}
+
 /// Two kings against one, with the two to move.
 const TWO_KINGS: &str = "B:WK14:BK1,K2";
 
 fn built(pieces: u32) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
-    endgame::build(folder.path(), pieces, &|_| ()).unwrap();
+    endgame::build(folder.path(), pieces, &write, &|_| ()).unwrap();
     folder
 }
 
@@ -50,7 +54,7 @@ fn progress_adds_up_to_the_number_of_positions() {
             *solved.borrow_mut() += count;
         }
     };
-    endgame::build(tempfile::tempdir().unwrap().path(), 3, &count).unwrap();
+    endgame::build(tempfile::tempdir().unwrap().path(), 3, &write, &count).unwrap();
     assert_eq!(solved.into_inner(), 3_488 + 196_032);
 }
 
@@ -68,7 +72,7 @@ fn a_resumed_build_redoes_only_what_is_missing_or_damaged() {
         Progress::Replacing(file) => events.borrow_mut().push(file.cause),
         Progress::Kept(_) | Progress::Solved(_) => {}
     };
-    endgame::build(folder.path(), 3, &record).unwrap();
+    endgame::build(folder.path(), 3, &write, &record).unwrap();
     assert_eq!(events.into_inner(), ["corrupt", "0111", "1101", "1020", "2010"]);
     assert!(contents(folder.path()) == complete);
 }
@@ -76,7 +80,7 @@ fn a_resumed_build_redoes_only_what_is_missing_or_damaged() {
 #[test]
 fn a_build_refuses_what_it_cannot_do() {
     let folder = built(2);
-    let build = |path: &Path, pieces| endgame::build(path, pieces, &|_| ()).unwrap_err();
+    let build = |path: &Path, pieces| endgame::build(path, pieces, &write, &|_| ()).unwrap_err();
     assert!(matches!(build(folder.path(), 7), BuildError::Pieces(7)));
     assert!(matches!(build(&folder.path().join("0101.wld"), 2), BuildError::Unwritable(..)));
     let other_build = File::open(folder.path().join(".lock")).unwrap();

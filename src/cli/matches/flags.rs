@@ -9,16 +9,11 @@ use super::console::{ConsoleSettings, LogSettings};
 use super::engines;
 use super::words::{Flag, Value};
 use crate::arena::{
-    BookChoice, Detail, DrawRule, Model, Output, ResignRule, Schedule, Settings, Sprt, parse_cpus,
+    BookChoice, Detail, DrawRule, Model, Output, Plan, ResignRule, Settings, Sprt, Style, parse_cpus,
 };
-use crate::cli::output::check_apart;
-use crate::client::Patience;
 use crate::record::{Kind, Spelling};
 use crate::tables::Tables;
 
-const DEFAULT_ROUNDS: u32 = 10;
-/// For a test that runs until it decides.
-const ENDLESS_ROUNDS: u32 = 1_000_000;
 const CONCURRENCY_LIMIT: i32 = 4096;
 
 /// The flags that apply to `-results`.
@@ -28,120 +23,76 @@ const INCIDENTAL_FLAGS: &str = "resume rounds sprt concurrency force-concurrency
     json output ratinginterval scoreinterval autosaveinterval log debug startup-ms ucinewgame-ms ping-ms";
 
 #[derive(Default)]
-pub struct Plan {
-    pub kind: Option<Kind>,
-    pub chess960: bool,
-    pub settings: Settings,
-    pub patience: Patience,
-    pub book: Option<BookChoice>,
-    seed: Option<u64>,
-    rounds: Option<u32>,
-    games: Option<u32>,
-    repeats: Option<u32>,
-    is_gauntlet: bool,
-    seeds: Option<u32>,
-    keeps_colours: bool,
-    is_reversed: bool,
-    pub concurrency: Option<i32>,
-    pub is_concurrency_forced: bool,
-    /// The CPUs to pin games to. An empty list means any.
-    pub cpus: Option<Vec<usize>>,
-    pub sprt: Option<Sprt>,
-    pub counts_single_games: bool,
-    /// For games, and for final positions.
-    pub outputs: [Option<Output>; 2],
-    pub report: Option<PathBuf>,
+pub struct Request {
+    pub plan: Plan,
     pub console: ConsoleSettings,
-    pub resumes: bool,
-    /// Game files to count instead of playing.
-    pub results: Vec<PathBuf>,
-    /// The flags that make this match the one that it is.
-    pub terms: Vec<String>,
 }
 
-impl Plan {
+impl Request {
     pub fn read(flags: &[Flag]) -> anyhow::Result<Self> {
         let is_among = |names: &str, flag: &Flag| names.split(' ').any(|name| name == flag.name);
-        let mut plan = Self::default();
+        let mut request = Self::default();
         for flag in flags {
-            plan.apply(flag).with_context(|| format!("-{}", flag.name))?;
+            request.apply(flag).with_context(|| format!("-{}", flag.name))?;
         }
+        let plan = &mut request.plan;
         if plan.results.is_empty() {
             plan.settings.entrants = engines::read(flags)?;
             ensure!(
                 plan.sprt.is_none() || plan.settings.entrants.len() == 2,
                 "-sprt compares exactly two engines"
             );
-            ensure!(plan.seeds.is_none() || plan.is_gauntlet, "-seeds needs -tournament gauntlet");
+            ensure!(
+                plan.format.seeds.is_none() || plan.format.is_gauntlet,
+                "-seeds needs -tournament gauntlet"
+            );
         } else if let Some(flag) = flags.iter().find(|flag| !is_among(COUNTING_FLAGS, flag)) {
             bail!("-{} has no meaning with -results, which plays no games", flag.name);
         }
         let mut lasting: Vec<_> = flags.iter().filter(|flag| !is_among(INCIDENTAL_FLAGS, flag)).collect();
         lasting.sort_by_key(|flag| flag.name);
         plan.terms = lasting.iter().map(ToString::to_string).collect();
-        plan.check_files()?;
-        Ok(plan)
-    }
-
-    pub fn schedule(&self) -> Schedule {
-        let players = self.settings.entrants.len();
-        let seeds = if self.is_gauntlet { (self.seeds.unwrap_or(1) as usize).min(players) } else { players };
-        let default_rounds = match (self.games, self.sprt) {
-            (None | Some(..=2), Some(_)) => ENDLESS_ROUNDS,
-            (Some(_), _) => 1,
-            (None, None) => DEFAULT_ROUNDS,
-        };
-        let games = self.games.unwrap_or(2);
-        Schedule {
-            rounds: self.rounds.unwrap_or(default_rounds).into(),
-            games: games.into(),
-            repeats: self.repeats.unwrap_or(games.min(2)).into(),
-            swaps_colours: !self.keeps_colours,
-            is_reversed: self.is_reversed,
-            meetings: Schedule::seat(players, seeds),
-        }
-    }
-
-    pub fn seed_or_random(&self) -> u64 {
-        self.seed.unwrap_or_else(|| fastrand::u64(..))
+        plan.check_files(request.console.log.as_ref().map(|log| &log.output.path))?;
+        Ok(request)
     }
 
     fn apply(&mut self, flag: &Flag) -> anyhow::Result<()> {
-        let Settings { adjudication, style, wait, .. } = &mut self.settings;
+        let plan = &mut self.plan;
+        let Settings { adjudication, style, wait, .. } = &mut plan.settings;
         match flag.name {
             "engine" | "each" => {}
             "game" => {
-                self.kind =
+                plan.kind =
                     Some(flag.value()?.one_of(&[("chess", Kind::Chess), ("checkers", Kind::Checkers)])?)
             }
             "variant" => {
-                self.chess960 = flag.value()?.one_of(&[
+                plan.chess960 = flag.value()?.one_of(&[
                     ("standard", false),
                     ("fischerandom", true),
                     ("chess960", true),
                 ])?;
             }
-            "rounds" => self.rounds = Some(flag.value()?.count(1)?),
-            "games" => self.games = Some(flag.value()?.count(1)?),
-            "repeat" => self.repeats = Some(flag.optional_value()?.unwrap_or(Value("2")).count(1)?),
+            "rounds" => plan.format.rounds = Some(flag.value()?.count(1)?),
+            "games" => plan.format.games = Some(flag.value()?.count(1)?),
+            "repeat" => plan.format.repeats = Some(flag.optional_value()?.unwrap_or(Value("2")).count(1)?),
             "tournament" => {
                 let kinds = [("roundrobin", false), ("round-robin", false), ("gauntlet", true)];
-                self.is_gauntlet = flag.value()?.one_of(&kinds)?;
+                plan.format.is_gauntlet = flag.value()?.one_of(&kinds)?;
             }
-            "seeds" => self.seeds = Some(flag.value()?.count(1)?),
-            "noswap" => self.keeps_colours = flag.switch()?,
-            "reverse" => self.is_reversed = flag.switch()?,
+            "seeds" => plan.format.seeds = Some(flag.value()?.count(1)?),
+            "noswap" => plan.format.keeps_colours = flag.switch()?,
+            "reverse" => plan.format.is_reversed = flag.switch()?,
             "wait" => *wait = flag.value()?.milliseconds()?,
-            "openings" => self.book = Some(book(flag)?),
-            "srand" => self.seed = Some(flag.value()?.within(0..=u64::MAX)?),
+            "openings" => plan.book = Some(book(flag)?),
+            "srand" => plan.seed = Some(flag.value()?.within(0..=u64::MAX)?),
             "concurrency" => {
-                self.concurrency = Some(flag.value()?.within(-CONCURRENCY_LIMIT..=CONCURRENCY_LIMIT)?)
+                plan.concurrency = Some(flag.value()?.within(-CONCURRENCY_LIMIT..=CONCURRENCY_LIMIT)?)
             }
-            "force-concurrency" => self.is_concurrency_forced = flag.switch()?,
+            "force-concurrency" => plan.is_concurrency_forced = flag.switch()?,
             "use-affinity" => {
-                self.cpus = Some(flag.optional_value()?.map_or(Ok(Vec::new()), |list| parse_cpus(list.0))?)
+                plan.cpus = Some(flag.optional_value()?.map_or(Ok(Vec::new()), |list| parse_cpus(list.0))?)
             }
-            "sprt" => self.sprt = Some(sprt(flag)?),
+            "sprt" => plan.sprt = Some(sprt(flag)?),
             "draw" => adjudication.draw = Some(draw_rule(flag)?),
             "resign" => adjudication.resign = Some(resign_rule(flag)?),
             "maxmoves" => adjudication.max_moves = Some(flag.value()?.count(0)?).filter(|&moves| moves > 0),
@@ -149,12 +100,12 @@ impl Plan {
             "tbpieces" => {
                 adjudication.table_pieces = Some(flag.value()?.count(0)?).filter(|&pieces| pieces > 0)
             }
-            "startup-ms" => self.patience.startup = flag.value()?.milliseconds()?,
-            "ucinewgame-ms" => self.patience.new_game = flag.value()?.milliseconds()?,
-            "ping-ms" => self.patience.ping = flag.value()?.milliseconds()?,
+            "startup-ms" => plan.patience.startup = flag.value()?.milliseconds()?,
+            "ucinewgame-ms" => plan.patience.new_game = flag.value()?.milliseconds()?,
+            "ping-ms" => plan.patience.ping = flag.value()?.milliseconds()?,
             "event" => style.event = Some(flag.value()?.0.to_owned()),
             "site" => style.site = Some(flag.value()?.0.to_owned()),
-            "resume" => self.resumes = flag.switch()?,
+            "resume" => plan.resumes = flag.switch()?,
             // Both are always so: engines are restarted, and every game is saved.
             "recover" => _ = flag.switch()?,
             "autosaveinterval" => _ = flag.value()?.count(0)?,
@@ -165,13 +116,13 @@ impl Plan {
     }
 
     fn apply_output(&mut self, flag: &Flag) -> anyhow::Result<()> {
-        let console = &mut self.console;
+        let Self { plan, console } = self;
         match flag.name {
-            "pgnout" => self.outputs[0] = Some(self.game_output(flag)?),
-            "epdout" => self.outputs[1] = Some(output(flag, "diarch.epd", |_, _| Ok(false))?),
+            "pgnout" => plan.outputs[0] = Some(game_output(flag, &mut plan.settings.style)?),
+            "epdout" => plan.outputs[1] = Some(output(flag, "diarch.epd", |_, _| Ok(false))?),
             "report" => match flag.value()?.text()?.strip_prefix("penta=") {
-                Some(penta) => self.counts_single_games = !Value(penta).boolean()?,
-                None => self.report = Some(flag.value()?.0.into()),
+                Some(penta) => plan.counts_single_games = !Value(penta).boolean()?,
+                None => plan.report = Some(flag.value()?.0.into()),
             },
             "json" => console.is_json = flag.switch()?,
             "output" => flag.each_key(|key, value| {
@@ -187,46 +138,37 @@ impl Plan {
             }
             "results" => {
                 ensure!(!flag.words.is_empty(), "it needs a game file");
-                self.results.extend(flag.words.iter().map(PathBuf::from));
+                plan.results.extend(flag.words.iter().map(PathBuf::from));
             }
             _ => bail!("this flag is not supported; see diarch match --help"),
         }
         Ok(())
     }
+}
 
-    fn game_output(&mut self, flag: &Flag) -> anyhow::Result<Output> {
-        let style = &mut self.settings.style;
-        let details = [
-            ("timeleft", Detail::TimeLeft),
-            ("nodes", Detail::Nodes),
-            ("seldepth", Detail::SelectiveDepth),
-            ("nps", Detail::Speed),
-            ("hashfull", Detail::HashFull),
-            ("tbhits", Detail::TableHits),
-            ("pv", Detail::Line),
-        ];
-        output(flag, "diarch.pgn", |key, value| {
-            match (key, Value(key).one_of(&details)) {
-                ("min", _) => style.is_minimal = value.boolean()?,
-                // Only finished games are ever written.
-                ("fi", _) => {}
-                ("notation", _) => {
-                    style.spelling =
-                        value.one_of(&[("san", Spelling::Standard), ("uci", Spelling::Protocol)])?
-                }
-                (_, Ok(detail)) => style.details.extend(value.boolean()?.then_some(detail)),
-                _ => return Ok(key == "latency" && !value.boolean()?),
+fn game_output(flag: &Flag, style: &mut Style) -> anyhow::Result<Output> {
+    let details = [
+        ("timeleft", Detail::TimeLeft),
+        ("nodes", Detail::Nodes),
+        ("seldepth", Detail::SelectiveDepth),
+        ("nps", Detail::Speed),
+        ("hashfull", Detail::HashFull),
+        ("tbhits", Detail::TableHits),
+        ("pv", Detail::Line),
+    ];
+    output(flag, "diarch.pgn", |key, value| {
+        match (key, Value(key).one_of(&details)) {
+            ("min", _) => style.is_minimal = value.boolean()?,
+            // Only finished games are ever written.
+            ("fi", _) => {}
+            ("notation", _) => {
+                style.spelling = value.one_of(&[("san", Spelling::Standard), ("uci", Spelling::Protocol)])?
             }
-            Ok(true)
-        })
-    }
-
-    fn check_files(&self) -> anyhow::Result<()> {
-        let log = self.console.log.as_ref().map(|log| &log.output);
-        let outputs = self.outputs.iter().flatten().chain(log).filter(|output| output.is_ordinary());
-        let inputs = self.results.iter().chain(self.book.as_ref().map(|book| &book.file));
-        check_apart(inputs, outputs.map(|output| &output.path).chain(&self.report))
-    }
+            (_, Ok(detail)) => style.details.extend(value.boolean()?.then_some(detail)),
+            _ => return Ok(key == "latency" && !value.boolean()?),
+        }
+        Ok(true)
+    })
 }
 
 fn output<'a>(

@@ -1,0 +1,87 @@
+//! All that a user asks of a match.
+
+use std::path::PathBuf;
+
+use super::state::StateFile;
+use super::{BookChoice, Output, Schedule, Settings, Sprt};
+use crate::client::Patience;
+use crate::files::{check_apart, check_writable};
+use crate::record::Kind;
+
+const DEFAULT_ROUNDS: u32 = 10;
+/// For a test that runs until it decides.
+const ENDLESS_ROUNDS: u32 = 1_000_000;
+
+#[derive(Default)]
+pub struct Plan {
+    pub kind: Option<Kind>,
+    pub chess960: bool,
+    pub settings: Settings,
+    pub patience: Patience,
+    pub book: Option<BookChoice>,
+    pub seed: Option<u64>,
+    pub format: Format,
+    /// Games at a time. Zero or less is so many fewer than there are CPUs.
+    pub concurrency: Option<i32>,
+    pub is_concurrency_forced: bool,
+    /// The CPUs to pin games to. An empty list means any.
+    pub cpus: Option<Vec<usize>>,
+    pub sprt: Option<Sprt>,
+    pub counts_single_games: bool,
+    /// For games, and for final positions.
+    pub outputs: [Option<Output>; 2],
+    pub report: Option<PathBuf>,
+    pub resumes: bool,
+    /// Game files to count instead of playing.
+    pub results: Vec<PathBuf>,
+    /// The flags that make this match the one that it is.
+    pub terms: Vec<String>,
+}
+
+/// Who meets whom, and how often. What is not given has a default that depends on the rest.
+#[derive(Default)]
+pub struct Format {
+    pub rounds: Option<u32>,
+    pub games: Option<u32>,
+    pub repeats: Option<u32>,
+    pub is_gauntlet: bool,
+    pub seeds: Option<u32>,
+    pub keeps_colours: bool,
+    pub is_reversed: bool,
+}
+
+impl Plan {
+    pub(super) fn schedule(&self) -> Schedule {
+        let (format, players) = (&self.format, self.settings.entrants.len());
+        let seeds =
+            if format.is_gauntlet { (format.seeds.unwrap_or(1) as usize).min(players) } else { players };
+        let default_rounds = match (format.games, self.sprt) {
+            (None | Some(..=2), Some(_)) => ENDLESS_ROUNDS,
+            (Some(_), _) => 1,
+            (None, None) => DEFAULT_ROUNDS,
+        };
+        let games = format.games.unwrap_or(2);
+        Schedule {
+            rounds: format.rounds.unwrap_or(default_rounds).into(),
+            games: games.into(),
+            repeats: format.repeats.unwrap_or(games.min(2)).into(),
+            swaps_colours: !format.keeps_colours,
+            is_reversed: format.is_reversed,
+            meetings: Schedule::seat(players, seeds),
+        }
+    }
+
+    pub(super) fn seed_or_random(&self) -> u64 {
+        self.seed.unwrap_or_else(|| fastrand::u64(..))
+    }
+
+    /// Refuses now what would destroy a file, or fail only after the last game.
+    pub fn check_files(&self, log: Option<&PathBuf>) -> anyhow::Result<()> {
+        let inputs = self.results.iter().chain(self.book.as_ref().map(|book| &book.file));
+        let state = self.results.is_empty().then(|| StateFile::of(self).path());
+        let outputs = self.outputs.iter().flatten().map(|output| &output.path);
+        check_apart(inputs, outputs.chain(log).chain(&self.report).chain(&state))?;
+        self.outputs.iter().flatten().try_for_each(Output::check)?;
+        self.report.iter().try_for_each(|path| check_writable(path))
+    }
+}

@@ -1,0 +1,72 @@
+//! The standings of a match, and who hears of them.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::report::Report;
+use super::{Hypothesis, Plan, Standings, Summary};
+use crate::client::Tap;
+use crate::files::replace;
+use crate::record::{Record, Recordable};
+
+/// Is told how a match goes.
+pub trait Observer {
+    /// Receives the engines' dialogue, if that is wanted.
+    fn tap(&self) -> Option<Tap>;
+    /// `standings` has the games of a match that is resumed.
+    fn begin(&mut self, total: u64, standings: &Standings) -> Result<()>;
+    fn started(&self, number: u64, players: [&str; 2]);
+    fn finished(&self, number: u64, game: &Summary, reason: &str, standings: &Standings);
+    fn warn(&self, warning: &str);
+    /// Called once, for an unfinished match too.
+    fn results(&self, standings: &Standings) -> Result<()>;
+    /// The match has stopped before its end, and can be resumed.
+    fn unfinished(&self);
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Conclusion {
+    Complete,
+    /// The SPRT accepted H0.
+    Rejected,
+    Interrupted,
+}
+
+/// The standings, and the page that is made of them if one was asked for.
+pub struct Scoreboard {
+    pub standings: Standings,
+    report: Option<(PathBuf, Report)>,
+}
+
+impl Scoreboard {
+    pub fn new(plan: &Plan) -> Self {
+        let mut standings = Standings::default();
+        (standings.sprt, standings.counts_pairs) = (plan.sprt, plan.counts_single_games.then_some(false));
+        Self { standings, report: plan.report.clone().map(|path| (path, Report::default())) }
+    }
+
+    pub fn has_report(&self) -> bool {
+        self.report.is_some()
+    }
+
+    /// Takes a game that the standings have just counted.
+    pub fn show<G: Recordable>(&mut self, record: &Record<G>) {
+        if let Some((_, report)) = &mut self.report {
+            report.add(record, &self.standings);
+        }
+    }
+
+    pub fn accepted(&self) -> Option<Hypothesis> {
+        self.standings.sprt_state()?.accepted
+    }
+
+    /// Announces the results and writes the page.
+    pub fn conclude(&self, observer: &impl Observer) -> Result<Conclusion> {
+        observer.results(&self.standings)?;
+        if let Some((path, report)) = &self.report {
+            replace(path, &[report.page(&self.standings).as_bytes()])?;
+        }
+        Ok(if self.accepted() == Some(Hypothesis::H0) { Conclusion::Rejected } else { Conclusion::Complete })
+    }
+}

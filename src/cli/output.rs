@@ -1,4 +1,0 @@
-//! What a command writes: files, standard output and standard error.
-
-pub use crate::files::check_apart;
-pub use crate::stdout::{notify, offer, print, tame};

@@ -1,3 +1,0 @@
-//! Files that are replaced in one step.
-
-pub use crate::files::replace as write_atomically;
