@@ -11,13 +11,13 @@ use super::{Fault, Launch, Limits, Patience, Protocol, Thought};
 use crate::record::Chess;
 
 /// An option that the engine has.
-struct Offer {
+struct UciOption {
     name: String,
     /// Its type, default and range.
     details: Vec<String>,
 }
 
-impl Offer {
+impl UciOption {
     fn parse(line: &str) -> Option<Self> {
         let words: Vec<_> = line.split_whitespace().collect();
         let words = words.strip_prefix(&["option", "name"])?;
@@ -49,13 +49,13 @@ impl Offer {
     }
 }
 
-fn read_offers(engine: &mut Process, deadline: Instant) -> Result<Vec<Offer>, Fault> {
+fn read_options(engine: &mut Process, deadline: Instant) -> Result<Vec<UciOption>, Fault> {
     engine.send(&["uci"])?;
     let mut offers = Vec::new();
     loop {
         match engine.receive(deadline)?.1 {
             "uciok" => return Ok(offers),
-            line => offers.extend(Offer::parse(line)),
+            line => offers.extend(UciOption::parse(line)),
         }
     }
 }
@@ -70,7 +70,7 @@ impl Protocol for Chess {
         sample: &Self,
         patience: Patience,
     ) -> anyhow::Result<Vec<String>> {
-        let offers = read_offers(engine, Instant::now() + patience.startup).context("no uciok")?;
+        let offers = read_options(engine, Instant::now() + patience.startup).context("no uciok")?;
         let offer = |name: &str| offers.iter().find(|offer| offer.name.eq_ignore_ascii_case(name));
         let mut options = launch.options.clone();
         // Engines clear a new hash table with all their threads.
@@ -153,13 +153,13 @@ mod tests {
 
     #[test]
     fn an_option_is_checked_against_the_offer() {
-        let spin = Offer::parse("option name Move Overhead type spin default 10 min 0 max 5000").unwrap();
+        let spin = UciOption::parse("option name Move Overhead type spin default 10 min 0 max 5000").unwrap();
         assert_eq!(spin.command("30"), Ok(Some("setoption name Move Overhead value 30".into())));
         assert_eq!(
             spin.command("5001"),
             Err("takes Move Overhead from 0 to 5000, so '5001' is not set".into())
         );
-        let button = Offer::parse("option name Clear Hash type button").unwrap();
+        let button = UciOption::parse("option name Clear Hash type button").unwrap();
         assert_eq!(button.command("true"), Ok(Some("setoption name Clear Hash".into())));
         assert_eq!(button.command("false"), Ok(None));
     }

@@ -1,11 +1,12 @@
 //! What the player types. It is read on a thread of its own, so that a flag can fall meanwhile.
 
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, BufRead, IsTerminal, Write};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
 use rustyline::DefaultEditor;
 
+use crate::files::Decoded;
 use crate::stdout::notify;
 
 const MAX_LINE_BYTES: u64 = 1000;
@@ -35,9 +36,10 @@ impl Keyboard {
             interrupts.send(Typed::Leaving).ok();
         });
         std::thread::spawn(move || {
+            let mut input = Decoded::new(io::stdin());
             for prompt in prompted {
                 let line =
-                    editor.as_mut().map_or_else(|| read_plain(&prompt), |editor| edit(editor, &prompt));
+                    editor.as_mut().map_or_else(|| read_plain(&mut input, &prompt), |editor| edit(editor, &prompt));
                 post.send(line.map_or(Typed::Leaving, Typed::Line)).ok();
             }
         });
@@ -68,11 +70,11 @@ fn edit(editor: &mut DefaultEditor, prompt: &str) -> Option<String> {
 }
 
 /// The line is echoed, so that the output reads as the dialogue did.
-fn read_plain(prompt: &str) -> Option<String> {
+fn read_plain(input: impl BufRead, prompt: &str) -> Option<String> {
     let (mut bytes, mut stdout) = (Vec::new(), io::stdout());
     write!(stdout, "{prompt}").and_then(|()| stdout.flush()).ok()?;
-    let count = io::stdin().lock().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).ok()?;
-    let line = String::from_utf8_lossy(&bytes).replace(|c: char| c.is_control() || c == '\u{feff}', "");
+    let count = input.take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).ok()?;
+    let line = String::from_utf8_lossy(&bytes).replace(char::is_control, "");
     writeln!(stdout, "{line}").ok()?;
     (count > 0).then_some(line)
 }

@@ -111,6 +111,11 @@ fn the_evaluation_is_for_the_mover_and_the_same_for_both_colours() {
 }
 
 #[test]
+fn a_first_line_of_one_letter_is_answered() {
+    Session::start().send("d").until("Checkers:");
+}
+
+#[test]
 fn a_script_may_be_in_utf16() {
     let script = "\u{feff}position startpos moves e2e4\r\nsetoption name Карпов\r\nd\r\n";
     for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {

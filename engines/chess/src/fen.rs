@@ -145,11 +145,15 @@ impl Position {
     }
 
     pub(crate) fn write_fen(&self) -> String {
+        format!("{} {} {}", self.fen_without_counters(), self.halfmoves, self.move_number)
+    }
+
+    pub fn fen_without_counters(&self) -> String {
         let rows: Vec<_> = (0..8).rev().map(|rank| self.write_rank(rank)).collect();
         let mover = if self.mover == WHITE { 'w' } else { 'b' };
         let en_passant = self.en_passant.map_or("-".to_owned(), |square| square.to_string());
         let (board, castling) = (rows.join("/"), self.write_castling());
-        format!("{board} {mover} {castling} {en_passant} {} {}", self.halfmoves, self.move_number)
+        format!("{board} {mover} {castling} {en_passant}")
     }
 
     fn write_rank(&self, rank: usize) -> String {

@@ -52,6 +52,11 @@ pub trait Recordable: Notation + Board {
     /// The tags that [`Self::set_up`] needs to give this position.
     fn set_up_tags(&self) -> Vec<(&'static str, String)>;
 
+    /// The start of an EPD line.
+    fn epd(&self) -> String {
+        self.fen()
+    }
+
     /// The number of the next move, if a record starts here.
     fn first_move_number(&self) -> u32 {
         1
@@ -106,6 +111,10 @@ impl Recordable for Chess {
         let mut tags = tags_for(self, *self == Self::start());
         tags.extend(self.is_chess960().then(|| ("Variant", "Chess960".to_owned())));
         tags
+    }
+
+    fn epd(&self) -> String {
+        format!("{} hmvc {}; fmvn {};", self.fen_without_counters(), self.reversible_plies(), self.move_number())
     }
 
     fn first_move_number(&self) -> u32 {

@@ -231,13 +231,7 @@ fn takes_text(opcode: &str) -> bool {
 
 impl<G: Recordable> fmt::Display for Epd<G> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let fen = self.position.fen();
-        match fen.split(' ').collect::<Vec<_>>()[..] {
-            [board, turn, castling, en_passant, clock, number] => {
-                write!(formatter, "{board} {turn} {castling} {en_passant} hmvc {clock}; fmvn {number};")?;
-            }
-            _ => formatter.write_str(&fen)?,
-        }
+        formatter.write_str(&self.position.epd())?;
         for (opcode, operands) in &self.operations {
             write!(formatter, " {opcode}")?;
             for operand in operands {
