@@ -38,8 +38,9 @@ impl Keyboard {
         std::thread::spawn(move || {
             let mut input = Decoded::new(io::stdin());
             for prompt in prompted {
-                let line =
-                    editor.as_mut().map_or_else(|| read_plain(&mut input, &prompt), |editor| edit(editor, &prompt));
+                let line = editor
+                    .as_mut()
+                    .map_or_else(|| read_plain(&mut input, &prompt), |editor| edit(editor, &prompt));
                 post.send(line.map_or(Typed::Leaving, Typed::Line)).ok();
             }
         });

@@ -111,3 +111,22 @@ fn the_third_repetition_is_a_draw() {
     assert_eq!(Engine::at(twice).ask("result"), "result ongoing");
     assert_eq!(Engine::at(&format!("{twice} 28-32")).ask("result"), "result draw repetition");
 }
+
+#[test]
+fn the_manuals_example_is_what_the_engine_says() {
+    let manual = include_str!("../../docs/checkers.md");
+    let example = manual.split_once("$ diarch checkers").unwrap().1.split_once("```").unwrap().0;
+    // Only the speed and the time differ from run to run.
+    let timeless = |line: &str| match line.split_once(" nps ").zip(line.split_once(" pv ")) {
+        Some(((counts, _), (_, moves))) => format!("{counts} {moves}"),
+        None => line.to_owned(),
+    };
+    let mut engine = Engine::start();
+    for line in example.trim().lines() {
+        if line == "moves" || line.starts_with("position ") || line.starts_with("getmove ") {
+            engine.send(line);
+        } else {
+            assert_eq!(timeless(&engine.output.next().unwrap().unwrap()), timeless(line));
+        }
+    }
+}

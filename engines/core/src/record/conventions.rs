@@ -114,7 +114,12 @@ impl Recordable for Chess {
     }
 
     fn epd(&self) -> String {
-        format!("{} hmvc {}; fmvn {};", self.fen_without_counters(), self.reversible_plies(), self.move_number())
+        format!(
+            "{} hmvc {}; fmvn {};",
+            self.fen_without_counters(),
+            self.reversible_plies(),
+            self.move_number()
+        )
     }
 
     fn first_move_number(&self) -> u32 {
