@@ -18,6 +18,7 @@ mod notation;
 mod piece;
 mod polyglot;
 mod position;
+mod problem;
 mod syzygy;
 mod wdl_model;
 mod zobrist;

@@ -12,6 +12,7 @@ mod move_picker;
 mod notation;
 mod perft;
 mod playthrough;
+mod problem;
 mod prover;
 mod report;
 mod rules;
@@ -30,6 +31,10 @@ pub use limits::{Clock, Limits, Purpose};
 pub use notation::{MoveError, Notation, NotationError};
 pub use perft::{MAX_PERFT_DEPTH, perft_by_move};
 pub use playthrough::{Ending, Playthrough};
+pub use problem::{
+    Allowance, Genre, Goal, MOST_LISTED, MovesLeft, ProblemSolver, Solutions, Solvable, Stipulation,
+    Unfinished,
+};
 pub use prover::{Claim, Proof, Prover};
 pub use report::{Effort, Line, Observer, Outcome, Progress};
 pub use rules::{MoveList, Rules, Side};
