@@ -4,6 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use diarch_core::puzzle::{AnyPuzzle, Puzzles};
+use diarch_search::Stipulation;
 
 use crate::files::open_text;
 use crate::record::{Kind, Lines, ParseError};
@@ -41,13 +42,15 @@ impl Input {
     pub fn puzzles(
         inputs: Vec<Self>,
         game: Option<Kind>,
+        stipulation: Option<Stipulation>,
         prepare: fn(Lines) -> Lines,
     ) -> impl Iterator<Item = Result<AnyPuzzle, ParseError>> + Send {
         inputs.into_iter().flat_map(move |input| {
-            or_error(match input {
+            let puzzles = match input {
                 Self::Position(text) => Ok(Puzzles::of_position(&text, game)),
                 Self::File(path) => open(&path).map(|lines| Puzzles::new(prepare(lines), game, false)),
-            })
+            };
+            or_error(puzzles.map(|puzzles| puzzles.stipulated(stipulation)))
         })
     }
 }
@@ -64,6 +67,7 @@ fn continues_fen(fen: &str, word: &str) -> bool {
     let is_all = |allowed: &str| word.chars().all(|c| allowed.contains(c));
     match fen.split_whitespace().count() {
         _ if fen.contains(':') => false,
+        _ if word.parse::<Stipulation>().is_ok() => true,
         1 => is_all("wbWB"),
         2 => is_all("-KQkqABCDEFGHabcdefgh"),
         3 => is_all("-abcdefgh36"),

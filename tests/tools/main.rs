@@ -4,6 +4,7 @@ mod analysing;
 mod batch_files;
 mod judging_games;
 mod playing;
+mod problems;
 mod puzzle_files;
 mod solving;
 

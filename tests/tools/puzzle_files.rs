@@ -98,7 +98,7 @@ fn a_broken_line_is_named_and_the_rest_are_solved() {
     let run = Folder::with("f", text).run(SOLVE);
     run.says(
         2,
-        &["f:1: bm: 'Rd1' is ambiguous: Rbd1 or Rhd1", "f:2: ", "f:3: this is a helpmate", "f:4: dm"],
+        &["f:1: bm: 'Rd1' is ambiguous: Rbd1 or Rhd1", "f:2: ", "f:3: black starts in h#2", "f:4: dm"],
     );
     assert_eq!(run.column("solved"), json!([null, null, null, null, true]));
     assert!(run.rows()[1]["error"].is_string() && run.rows()[4].get("error").is_none());

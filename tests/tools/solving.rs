@@ -59,7 +59,7 @@ fn a_composition_shows_its_key_its_tries_and_its_defences() {
     solve(&format!("{MORPHY} --prove")).says(0, &phrases);
     solve(&format!("{MORPHY} --prove --mate 1")).says(0, &["there is no mate in 1 or fewer"]);
     solve("7k/8/8/8/8/8/8/KRR5 w --prove").says(0, &["cooked", "1. Rb7!  threat: 2. Rc8#"]);
-    solve("6k1/8/5K2/8/8/8/8/RR6 w --prove --mate 2").says(0, &["dual: "]);
+    solve("6k1/8/5K2/8/8/8/8/QR6 w --prove --mate 2").says(0, &["dual: "]);
     let proof = &solve(&format!("{MORPHY} --prove --nodes 5 --json")).rows()[0]["proof"];
     assert_eq!((&proof["shortest"], &proof["complete"]), (&json!(null), &json!(false)));
 }

@@ -1,6 +1,7 @@
 //! `diarch solve`
 
 mod page;
+mod problem;
 mod table;
 
 use std::convert::identity;
@@ -10,8 +11,9 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
-use diarch_core::analysis::Analysable;
-use diarch_core::puzzle::{Format, Summary, error_json, picture};
+use diarch_core::analysis::{Analysable, Limits};
+use diarch_core::puzzle::{Attempt, Detail, Format, Proof, Summary, error_json, picture};
+use diarch_search::Stipulation;
 use indicatif::ProgressBar;
 
 use super::batch_flags::{BatchFlags, peek, printer, puzzle_file, without_warnings};
@@ -28,9 +30,11 @@ const MATE_TIME: Duration = Duration::from_secs(10);
 const PROOF_TIME: Duration = Duration::from_secs(60);
 
 #[derive(Args)]
-#[command(after_help = "With no limit, each position gets a second.")]
+#[command(
+    after_help = "With no limit, each position gets a second, and each composed problem up to a minute."
+)]
 pub struct Options {
-    /// A FEN of either game, a file (EPD, Lichess CSV, PGN or PDN), or - for standard input
+    /// A FEN of either game, a file (EPD, Lichess CSV, PGN, PDN or Popeye's), or - for standard input
     #[arg(value_name = "INPUT", required_unless_present = "engine")]
     inputs: Vec<String>,
     /// [default: the position's game]
@@ -47,7 +51,10 @@ pub struct Options {
     /// Prove the shortest mate, and list its keys, threats, tries, duals and defences
     #[arg(long, conflicts_with = "engine")]
     prove: bool,
-    /// Report a second winning move at any of the solver's turns, and exit with 1 if there is one
+    /// Solve a composed problem, such as '#3', '=2', 'h#2.5', 's#4', 'r#2' or 'ser-h#9'; the side to move starts
+    #[arg(long, value_name = "S", conflicts_with_all = ["engine", "mate", "multipv"])]
+    stipulation: Option<Stipulation>,
+    /// Report a cook, or a second winning or drawing move at any of the solver's turns, and then exit with 1
     #[arg(long)]
     unique: bool,
     /// Print one JSON object a line, and nothing else
@@ -80,13 +87,14 @@ impl Options {
         let mut solver = self.solver()?;
 
         let (puzzles, is_single) =
-            peek(Input::puzzles(inputs.clone(), self.game, identity), self.json, &files);
+            peek(Input::puzzles(inputs.clone(), self.game, self.stipulation, identity), self.json, &files);
         // Several threads never search alike twice, and a file at a node limit has to.
         if is_single && (files.is_empty() || solver.batch.limits.nodes.is_none()) {
             solver.batch.resources.threads = self.flags.threads.count();
         }
+        solver.detail = self.detail(self.style(is_single));
         let mut output = Output::new(self, &files, &solver, is_single)?;
-        let counted = Input::puzzles(inputs, self.game, without_warnings);
+        let counted = Input::puzzles(inputs, self.game, self.stipulation, without_warnings);
         let bar =
             if is_single { ProgressBar::hidden() } else { progress::counting(&files, || counted.count()) };
         let done = solver.run(&self.flags.threads.pool()?, puzzles, |solved| {
@@ -104,7 +112,23 @@ impl Options {
         batch.limits.shorten_until = (!self.flags.has_limit()).then_some(USUAL_TIME);
         let method =
             if self.prove { Method::Prove } else { self.multipv.map_or(Method::Search, Method::MultiPv) };
-        Ok(Solver { batch, method, seeks_rivals: self.unique })
+        let time = if self.flags.has_limit() { batch.limits.time } else { Some(PROOF_TIME) };
+        let problem_limits = Limits { time, ..batch.limits };
+        Ok(Solver { batch, method, seeks_rivals: self.unique, problem_limits, detail: Detail::default() })
+    }
+
+    fn style(&self, is_single: bool) -> Style {
+        match self.json {
+            true => Style::Json,
+            false if is_single || self.prove => Style::Page,
+            false => Style::Table,
+        }
+    }
+
+    /// No time goes on play that nobody will see.
+    fn detail(&self, style: Style) -> Detail {
+        let (is_page, is_saved) = (style == Style::Page, self.out.is_some());
+        Detail { variations: is_page || is_saved, every_defence: is_saved, tries: is_page || self.prove }
     }
 }
 
@@ -119,25 +143,23 @@ struct Output<'a> {
     summaries: Vec<(&'a str, Summary)>,
     skipped: Skipped,
     count: u64,
+    /// That of the rows printed last.
+    heading: String,
     has_rivals: bool,
 }
 
 impl<'a> Output<'a> {
     fn new(options: &'a Options, inputs: &'a [PathBuf], solver: &'a Solver, is_single: bool) -> Result<Self> {
-        let style = match options.json {
-            true => Style::Json,
-            false if is_single || options.prove => Style::Page,
-            false => Style::Table,
-        };
         Ok(Self {
             options,
             inputs,
-            style,
+            style: options.style(is_single),
             print: printer([&options.out, &options.svg]),
             solutions: options.out.as_deref().map(puzzle_file).transpose()?,
             summaries: solver.batch.engines.iter().map(|it| (it.name.as_str(), Summary::default())).collect(),
             skipped: Skipped::default(),
             count: 0,
+            heading: String::new(),
             has_rivals: false,
         })
     }
@@ -158,26 +180,38 @@ impl<'a> Output<'a> {
         faults.iter().for_each(|fault| notify(fault));
         let mut text = match self.style {
             Style::Page => page::board(&puzzle.situation.position()),
-            Style::Table if self.count == 1 => table::heading(attempts.len() > 1),
-            _ => String::new(),
+            Style::Table => self.new_heading(attempts),
+            Style::Json => String::new(),
         };
         for (place, (attempt, (name, summary))) in attempts.iter().zip(&mut self.summaries).enumerate() {
             let engine = (attempts.len() > 1).then_some(*name);
             text += &match self.style {
                 Style::Json => attempt.json(puzzle, engine)? + "\n",
                 Style::Page => "\n".repeat(place.min(1)) + &page::findings(puzzle, attempt, engine),
+                Style::Table if let Some(proof) = &attempt.proof => problem::row(puzzle, proof),
                 Style::Table => table::rows(puzzle, attempt, engine),
             };
             summary.add(puzzle, attempt);
             self.has_rivals |= attempt.rivals.as_ref().is_some_and(|rivals| !rivals.is_empty());
+            self.has_rivals |= self.options.unique && attempt.proof.as_ref().is_some_and(Proof::has_cook);
         }
         (self.print)(&text)?;
-        let solution = &attempts[0].analysis;
         if let Some((file, format)) = &mut self.solutions {
-            file.write(format.write(puzzle, solution))?;
+            file.write(format.write(puzzle, &attempts[0]))?;
         }
         let Some(path) = self.picture_path()? else { return Ok(()) };
-        replace(&path, &[picture(&puzzle.id, &puzzle.situation.position(), &solution.line).as_bytes()])
+        replace(
+            &path,
+            &[picture(&puzzle.id, &puzzle.situation.position(), &attempts[0].analysis.line).as_bytes()],
+        )
+    }
+
+    /// Problems and other puzzles have different columns.
+    fn new_heading<G: Analysable>(&mut self, attempts: &[Attempt<G>]) -> String {
+        let heading =
+            if attempts[0].proof.is_some() { problem::heading() } else { table::heading(attempts.len() > 1) };
+        let old = std::mem::replace(&mut self.heading, heading.clone());
+        if old == heading { String::new() } else { "\n".repeat(usize::from(!old.is_empty())) + &heading }
     }
 
     fn picture_path(&self) -> Result<Option<PathBuf>> {
@@ -197,7 +231,7 @@ impl<'a> Output<'a> {
     fn finish(self) -> Result<ExitCode> {
         if self.count > 0 {
             self.solutions.map(|(file, _)| file.commit()).transpose()?;
-            if self.style == Style::Table {
+            if self.style == Style::Table || self.style == Style::Page && self.count > 1 {
                 (self.print)(&table::summary(&self.summaries))?;
             }
         }

@@ -1,13 +1,13 @@
 //! One puzzle for a person: the board, and all that was found.
 
 use diarch_core::analysis::{Analysable, Analysis};
-use diarch_core::puzzle::{Attempt, Composition, Finding, Grade, Play, Puzzle, Rival};
+use diarch_core::puzzle::{Attempt, Grade, Puzzle, Rival};
 use diarch_search::Verdict;
 
-use crate::record::Kind;
+use super::problem;
 use crate::stdout::tame;
 
-fn field(name: &str, value: impl ToString) -> String {
+pub fn field(name: &str, value: impl ToString) -> String {
     format!("{name:<10} {}\n", tame(&value.to_string()))
 }
 
@@ -19,7 +19,9 @@ pub fn findings<G: Analysable>(puzzle: &Puzzle<G>, attempt: &Attempt<G>, engine:
     let (position, mut page) = (puzzle.situation.position(), String::new());
     page.extend((!puzzle.id.starts_with("position:")).then(|| field("puzzle", &puzzle.id)));
     page.extend(engine.map(|name| field("engine", name)));
-    page += &best_move(&position, attempt);
+    if attempt.proof.is_none() || attempt.analysis.score.is_some() {
+        page += &best_move(&position, attempt);
+    }
     match &attempt.grade {
         Grade { failure: Some(failure), .. } => page += &field("answer", format!("wrong: {failure}")),
         Grade { solved: Some(true), right_from: Some(nodes), .. } => {
@@ -27,12 +29,18 @@ pub fn findings<G: Analysable>(puzzle: &Puzzle<G>, attempt: &Attempt<G>, engine:
         }
         _ => {}
     }
+    let is_draw = attempt.analysis.verdict(&G::SCALE) == Some(Verdict::Draw);
     match attempt.rivals.as_deref() {
-        Some([]) => page += &field("unique", "no second winning move was found"),
+        Some([]) => {
+            page += &field(
+                "unique",
+                if is_draw { "no second drawing move was found" } else { "no second winning move was found" },
+            )
+        }
         Some(rivals) => page.extend(rivals.iter().map(|it| field("not unique", rival(it)))),
         None => {}
     }
-    page.extend(attempt.composition.as_ref().map(|composition| proof(&position, composition)));
+    page.extend(attempt.proof.as_ref().map(|proof| problem::page(&position, proof, &attempt.analysis)));
     page
 }
 
@@ -66,34 +74,7 @@ fn verdict<G: Analysable>(position: &G, analysis: &Analysis<G::Move>) -> String 
     result + analysis.proven.map_or(", by the score; not proven", |_| ", proven against every defence")
 }
 
-pub fn rival<G: Analysable>(Rival { turn, position, mv, score }: &Rival<G>) -> String {
-    format!("at move {turn}, {} also wins ({score})", position.record_move(*mv))
-}
-
-/// What `--prove` adds, in the manner of a problem magazine.
-fn proof<G: Analysable>(position: &G, composition: &Composition<G::Move>) -> String {
-    let win = if G::KIND == Kind::Chess { "mate" } else { "win" };
-    let finding = match composition.finding {
-        Finding::Shortest(moves) => format!("a {win} in {moves} is the shortest"),
-        Finding::NoWin(moves) => format!("there is no {win} in {moves} or fewer"),
-        Finding::AtLeast(1) => "none".to_owned(),
-        Finding::AtLeast(moves) => format!("there is no {win} in {} or fewer", moves - 1),
-    };
-    let mut page = field("proof", finding);
-    let key =
-        |(moves, key): &(u32, Play<G::Move>)| format!("{} ({win} in {moves})", position.record_move(key.mv));
-    match &composition.keys.iter().map(key).collect::<Vec<_>>()[..] {
-        [] => {}
-        [only] => page += &field("key", only),
-        keys => page += &field("keys", format!("{}: the problem is cooked", keys.join(", "))),
-    }
-    for &(mv, defence) in &composition.tries {
-        let names = position.write_line(&[mv, defence], G::record_move);
-        page += &field("try", format!("1. {}? but 1... {}!", names[0], names[1]));
-    }
-    if !composition.is_complete {
-        page += &field("unfinished", "the limits ran out, so there may be more than is shown");
-    }
-    page.extend(composition.keys.iter().map(|(_, key)| format!("\n{}", key.write_tree(position))));
-    page + "\n"
+pub fn rival<G: Analysable>(Rival { turn, position, mv, score, verdict }: &Rival<G>) -> String {
+    let result = if *verdict == Verdict::Draw { "draws" } else { "wins" };
+    format!("at move {turn}, {} also {result} ({score})", position.record_move(*mv))
 }

@@ -120,6 +120,7 @@ impl Row {
             warn(format!("the rating '{text}' is not a number"));
         }
         Ok(Puzzle {
+            problem: None,
             id: self.cell(id).map_or(default_id, str::to_owned),
             situation,
             answer,

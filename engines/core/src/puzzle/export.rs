@@ -2,7 +2,8 @@
 
 use diarch_search::Verdict;
 
-use super::{ID_TAG, Puzzle};
+use super::problem::STIPULATION_TAG;
+use super::{Attempt, ID_TAG, Puzzle};
 use crate::analysis::{Analysable, Analysis, Score};
 use crate::record::{Epd, Line, Outcome, Ply, Record, Spelling, Tags};
 use crate::review::GamePuzzle;
@@ -27,10 +28,23 @@ impl Format {
         }
     }
 
-    pub fn write<G: Analysable>(self, puzzle: &Puzzle<G>, solution: &Analysis<G::Move>) -> String {
+    /// A problem keeps its stipulation, and in a record all of its variations.
+    pub fn write<G: Analysable>(self, puzzle: &Puzzle<G>, attempt: &Attempt<G>) -> String {
+        let (position, proof) = (puzzle.situation.position(), attempt.proof.as_ref());
+        let statement = puzzle.problem.map(|problem| problem.statement(position.side_to_move()));
         match self {
-            Self::Epd => format!("{}\n", epd(puzzle, solution)),
-            Self::Record => record(puzzle, solution).write(Spelling::Standard),
+            Self::Epd => {
+                let mut epd = epd(puzzle, &attempt.analysis);
+                epd.operations.extend(statement.map(|text| ("stip".to_owned(), vec![text])));
+                format!("{epd}\n")
+            }
+            Self::Record => {
+                let mut record = record(puzzle, &attempt.analysis);
+                statement.into_iter().for_each(|text| record.tags.push(STIPULATION_TAG, text));
+                let variations = proof.map(|proof| proof.variations(&position));
+                record.line.plies = variations.filter(|plies| !plies.is_empty()).unwrap_or(record.line.plies);
+                record.write(Spelling::Standard)
+            }
         }
     }
 

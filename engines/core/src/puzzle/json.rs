@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Attempt, Composition, Finding, Puzzle, Rival};
+use super::{Attempt, Finding, Proof, Puzzle, Rival, Solved};
 use crate::analysis::{Analysable, Analysis, Score};
 use crate::record::ParseError;
 
@@ -26,7 +26,7 @@ struct Row<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     rivals: Option<Vec<RivalMove>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    proof: Option<Proof>,
+    proof: Option<ProofRow>,
 }
 
 #[derive(Default, Serialize)]
@@ -48,12 +48,20 @@ struct RivalMove {
 }
 
 #[derive(Serialize)]
-struct Proof {
-    shortest: Option<u32>,
-    none_within: u32,
+struct ProofRow {
+    stipulation: String,
+    result: String,
     keys: Vec<String>,
-    tries: Vec<Vec<String>>,
     complete: bool,
+    #[serde(flatten)]
+    play: PlayRow,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum PlayRow {
+    Tree { shortest: Option<u32>, none_within: u32, tries: Option<Vec<Vec<String>>> },
+    Lines { solutions: Vec<Vec<String>>, solution_count: u64, short_count: u64 },
 }
 
 impl<G: Analysable> Attempt<G> {
@@ -62,10 +70,14 @@ impl<G: Analysable> Attempt<G> {
         let position = puzzle.situation.position();
         let line = |analysis| scored_line(&position, analysis);
         let rival = |it: &Rival<G>| RivalMove { turn: it.turn, mv: it.position.protocol_move(it.mv) };
+        let mut best = line(&self.analysis);
+        if let Some(series) = self.proof.as_ref().filter(|proof| proof.problem.stipulation.is_series()) {
+            best.line = moves(series, &position, series.main_line());
+        }
         serde_json::to_string(&Row {
             id: &puzzle.id,
             fen: Some(position.fen()),
-            best: line(&self.analysis),
+            best,
             solved: self.grade.solved,
             nodes: self.analysis.nodes,
             seconds: self.analysis.elapsed.as_micros() as f64 / 1e6,
@@ -74,7 +86,7 @@ impl<G: Analysable> Attempt<G> {
             points: self.grade.points.map(|(scored, _)| scored),
             lines: self.lines.as_ref().map(|lines| lines.iter().map(line).collect()),
             rivals: self.rivals.as_ref().map(|rivals| rivals.iter().map(rival).collect()),
-            proof: self.composition.as_ref().map(|composition| proof(&position, composition)),
+            proof: self.proof.as_ref().map(|proof| proof_row(&position, proof)),
         })
     }
 }
@@ -91,19 +103,37 @@ fn scored_line<G: Analysable>(position: &G, analysis: &Analysis<G::Move>) -> Sco
     }
 }
 
-fn proof<G: Analysable>(position: &G, composition: &Composition<G::Move>) -> Proof {
-    let (shortest, none_within) = match composition.finding {
-        Finding::Shortest(moves) => (Some(moves), moves - 1),
-        Finding::NoWin(moves) => (None, moves),
-        Finding::AtLeast(moves) => (None, moves - 1),
+fn moves<G: Analysable>(proof: &Proof<G::Move>, start: &G, line: &[G::Move]) -> Vec<String> {
+    proof.replay(start, line).iter().map(|(position, mv)| position.protocol_move(*mv)).collect()
+}
+
+fn proof_row<G: Analysable>(position: &G, proof: &Proof<G::Move>) -> ProofRow {
+    let play = match &proof.play {
+        Solved::Tree(tree) => {
+            let (shortest, none_within) = match tree.finding {
+                Finding::Shortest(moves) => (Some(moves), moves - 1),
+                Finding::NoWin(moves) => (None, moves),
+                Finding::AtLeast(moves) => (None, moves - 1),
+            };
+            let refuted = |&(mv, defence): &(_, _)| moves(proof, position, &[mv, defence]);
+            PlayRow::Tree {
+                shortest,
+                none_within,
+                tries: tree.tries.as_ref().map(|it| it.iter().map(refuted).collect()),
+            }
+        }
+        Solved::Lines { solutions, .. } => PlayRow::Lines {
+            solutions: solutions.lines.iter().map(|line| moves(proof, position, line)).collect(),
+            solution_count: solutions.full_count,
+            short_count: solutions.short_count,
+        },
     };
-    let refuted = |&(mv, defence): &(_, _)| position.write_line(&[mv, defence], G::protocol_move);
-    Proof {
-        shortest,
-        none_within,
-        keys: composition.keys.iter().map(|(_, key)| position.protocol_move(key.mv)).collect(),
-        tries: composition.tries.iter().map(refuted).collect(),
-        complete: composition.is_complete,
+    ProofRow {
+        stipulation: proof.problem.stipulation.to_string(),
+        result: proof.soundness().to_string(),
+        keys: proof.keys().into_iter().map(|key| position.protocol_move(key)).collect(),
+        complete: proof.is_complete(),
+        play,
     }
 }
 

@@ -1,7 +1,6 @@
 //! Puzzles and problems: reading them, putting them to an engine, and judging its answers.
 
 mod attempt;
-mod composition;
 mod csv;
 mod epd;
 mod export;
@@ -9,20 +8,22 @@ mod from_record;
 mod json;
 mod judge;
 mod picture;
-mod solution_tree;
+mod popeye;
+mod problem;
 mod source;
-mod stipulation;
 mod summary;
 mod uniqueness;
 
 use diarch_search::Verdict;
 
 pub use self::attempt::Attempt;
-pub use self::composition::{Composition, Defence, Finding, Play};
 pub use self::export::Format;
 pub use self::json::error_json;
 pub use self::judge::Grade;
 pub use self::picture::picture;
+pub use self::problem::{
+    Composition, Defence, Detail, Finding, Method, Play, Problem, Proof, Solved, Soundness,
+};
 pub use self::source::Puzzles;
 pub use self::summary::{Group, Summary};
 pub use self::uniqueness::Rival;
@@ -38,6 +39,8 @@ pub struct Puzzle<G: Analysable> {
     pub situation: Situation<G>,
     /// Only the judge looks at it.
     pub answer: Answer<G::Move>,
+    /// Only in chess.
+    pub problem: Option<Problem>,
     pub rating: Option<u32>,
     pub themes: Vec<String>,
 }
@@ -75,7 +78,7 @@ impl<M> Default for Answer<M> {
 
 impl<G: Analysable> Puzzle<G> {
     pub fn new(id: String, situation: Situation<G>, answer: Answer<G::Move>) -> Self {
-        Self { id, situation, answer, rating: None, themes: Vec::new() }
+        Self { id, situation, answer, problem: None, rating: None, themes: Vec::new() }
     }
 }
 

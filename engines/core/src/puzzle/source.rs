@@ -2,10 +2,13 @@
 
 use std::path::Path;
 
+use diarch_search::Stipulation;
+
 use super::csv::{Columns, Row};
 use super::epd::from_epd;
 use super::from_record::from_record;
-use super::stipulation::refuse_fairy;
+use super::popeye::{self, Language};
+use super::problem::{Statement, split_off_stipulation};
 use super::{AnyPuzzle, Puzzle};
 use crate::analysis::Analysable;
 use crate::record::{
@@ -17,6 +20,8 @@ const LINE_BREAKS_IN_ROW: usize = 20;
 /// Yields each puzzle of an input, or what is wrong with it.
 pub struct Puzzles {
     contents: Contents,
+    /// It replaces whatever the input stipulates.
+    given: Option<Stipulation>,
     /// Until something has been yielded, the complaint that nothing was.
     emptiness: Option<ParseError>,
 }
@@ -24,6 +29,13 @@ pub struct Puzzles {
 enum Contents {
     Rows(Box<Rows>),
     Games(Box<Reader>),
+    Popeye(Box<popeye::Reader>),
+}
+
+enum Format {
+    Rows,
+    Games,
+    Popeye(Language),
 }
 
 struct Rows {
@@ -45,12 +57,16 @@ impl Puzzles {
     /// Unless the text `has_begun`, it may open with a title.
     pub fn new(mut lines: Lines, game: Option<Kind>, has_begun: bool) -> Self {
         let emptiness = Some(lines.error(1, "no puzzle was found in this file"));
-        let has_tags = lines.find_ahead(|line| {
-            let is_tag = line.trim_start().starts_with('[') && line.contains('"');
-            (is_tag || has_position(line)).then_some(is_tag)
+        let format = lines.find_ahead(|line| match Language::of_first_line(line) {
+            Some(language) => Some(Format::Popeye(language)),
+            None if line.trim_start().starts_with('[') && line.contains('"') => Some(Format::Games),
+            None => has_position(line).then_some(Format::Rows),
         });
-        let contents = match has_tags {
-            Some(true) => Contents::Games(Box::new(Reader::new(lines, game))),
+        let contents = match format {
+            Some(Format::Games) => Contents::Games(Box::new(Reader::new(lines, game))),
+            Some(Format::Popeye(language)) => {
+                Contents::Popeye(Box::new(popeye::Reader::new(lines, language)))
+            }
             _ => Contents::Rows(Box::new(Rows {
                 lines,
                 game,
@@ -59,7 +75,15 @@ impl Puzzles {
                 unknown: UnknownOpcodes::default(),
             })),
         };
-        Self { contents, emptiness }
+        Self { contents, given: None, emptiness }
+    }
+
+    /// Makes every position a problem with this stipulation, if there is one.
+    pub fn stipulated(mut self, given: Option<Stipulation>) -> Self {
+        if let Contents::Popeye(reader) = &mut self.contents {
+            reader.given = given;
+        }
+        Self { given, ..self }
     }
 }
 
@@ -73,36 +97,37 @@ impl Iterator for Puzzles {
 
     fn next(&mut self) -> Option<Self::Item> {
         let next = match &mut self.contents {
-            Contents::Rows(rows) => rows.next(),
-            Contents::Games(games) => games.next().map(|game| from_game(game?)),
+            Contents::Rows(rows) => rows.next(self.given),
+            Contents::Games(games) => games.next().map(|game| from_game(game?, self.given)),
+            Contents::Popeye(problems) => problems.next().map(|problem| problem.map(Into::into)),
         };
         next.or(self.emptiness.take().map(Err))
     }
 }
 
-fn from_game(game: RawGame) -> Result<AnyPuzzle, ParseError> {
+fn from_game(game: RawGame, given: Option<Stipulation>) -> Result<AnyPuzzle, ParseError> {
     let place = game.error("");
     let id = default_id(&place.file, place.line);
     let puzzle = match game.kind {
-        Kind::Chess => from_record(&game.replay::<Chess>()?, id).map(Into::into),
-        Kind::Checkers => from_record(&game.replay::<Checkers>()?, id).map(Into::into),
+        Kind::Chess => from_record(&game.replay::<Chess>()?, id, given).map(Into::into),
+        Kind::Checkers => from_record(&game.replay::<Checkers>()?, id, given).map(Into::into),
     };
     puzzle.map_err(|cause| ParseError { cause, ..place })
 }
 
-fn default_id(file: &str, line: usize) -> String {
+pub(super) fn default_id(file: &str, line: usize) -> String {
     format!("{}:{line}", Path::new(file).file_name().unwrap_or_default().display())
 }
 
 impl Rows {
-    fn next(&mut self) -> Option<Result<AnyPuzzle, ParseError>> {
+    fn next(&mut self, given: Option<Stipulation>) -> Option<Result<AnyPuzzle, ParseError>> {
         loop {
             let (number, line) = match self.lines.next()? {
                 Ok(line) => line,
                 Err(error) => return Some(Err(error)),
             };
             let line = self.whole_row(line);
-            if let Some(puzzle) = self.read(number, line.trim()) {
+            if let Some(puzzle) = self.read(number, line.trim(), given) {
                 return Some(puzzle.map_err(|cause| self.lines.error(number, cause)));
             }
         }
@@ -122,7 +147,12 @@ impl Rows {
     }
 
     /// `None` for a line that is not meant as a puzzle.
-    fn read(&mut self, number: usize, line: &str) -> Option<Result<AnyPuzzle, String>> {
+    fn read(
+        &mut self,
+        number: usize,
+        line: &str,
+        given: Option<Stipulation>,
+    ) -> Option<Result<AnyPuzzle, String>> {
         let is_remark = ["#", "%", "//"].iter().any(|mark| line.starts_with(mark));
         if let Some(columns) = Columns::of_header(line.trim_start_matches('#')) {
             if !columns.has_answers() {
@@ -141,8 +171,8 @@ impl Rows {
         let row = self.columns.map(|columns| columns.row(line));
         let kind = row.as_ref().map_or_else(|| Kind::of_fen(line), Row::kind);
         Some(match self.game.or(kind) {
-            Some(Kind::Checkers) => self.read_in::<Checkers>(number, line, row).map(Into::into),
-            _ => self.read_in::<Chess>(number, line, row).map(Into::into),
+            Some(Kind::Checkers) => self.read_in::<Checkers>(number, line, row, given).map(Into::into),
+            _ => self.read_in::<Chess>(number, line, row, given).map(Into::into),
         })
     }
 
@@ -151,15 +181,21 @@ impl Rows {
         number: usize,
         line: &str,
         row: Option<Row>,
+        given: Option<Stipulation>,
     ) -> Result<Puzzle<G>, String> {
         let source = self.lines.source();
         let (id, warn) = (default_id(&source.name, number), |cause| source.warn(number, cause));
         if let Some(row) = row {
-            return row.read(id, warn);
+            return row.read(id, warn)?.stipulated(given, Ok(None));
         }
-        let epd = Epd::parse(line, false).map_err(|error| error.0)?;
-        refuse_fairy(line)?;
+        let split = split_off_stipulation(line).filter(|_| G::KIND == Kind::Chess);
+        let mut epd =
+            Epd::parse(split.as_ref().map_or(line, |(rest, _)| rest), false).map_err(|error| error.0)?;
         self.unknown.check(&epd, source, number);
-        from_epd(&epd, id, warn)
+        let stated = match split {
+            Some((_, text)) => Statement::read(text).map(Some),
+            None => Statement::take_from(&mut epd),
+        };
+        from_epd(&epd, id, warn)?.stipulated(given, stated)
     }
 }

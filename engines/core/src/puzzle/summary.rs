@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
-use super::{Attempt, Puzzle};
+use super::{Attempt, Puzzle, Soundness};
 use crate::analysis::Analysable;
 
 /// These two keep the memory constant, whatever the file.
@@ -19,6 +19,7 @@ pub enum Group {
     Points,
     MatesFound,
     Proven,
+    Problems(Soundness),
     Answer(String),
     Rating(u32),
     Theme(String),
@@ -31,6 +32,7 @@ impl fmt::Display for Group {
             Self::Points => write!(formatter, "Points"),
             Self::MatesFound => write!(formatter, "Mates found, of any length"),
             Self::Proven => write!(formatter, "Proven"),
+            Self::Problems(soundness) => write!(formatter, "Problems: {soundness}"),
             Self::Answer(verdict) => write!(formatter, "The file says {verdict}"),
             Self::Rating(band) => {
                 write!(formatter, "Rating {band} to {}", band.saturating_add(RATING_BAND - 1))
@@ -54,7 +56,14 @@ pub struct Summary {
 impl Summary {
     pub fn add<G: Analysable>(&mut self, puzzle: &Puzzle<G>, attempt: &Attempt<G>) {
         let Attempt { analysis, grade, .. } = attempt;
-        self.count(Group::Proven, analysis.proven.is_some().into(), 1);
+        match &attempt.proof {
+            Some(proof) => {
+                Soundness::ALL
+                    .into_iter()
+                    .for_each(|it| self.count(Group::Problems(it), (it == proof.soundness()).into(), 1));
+            }
+            None => self.count(Group::Proven, analysis.proven.is_some().into(), 1),
+        }
         if let Some((scored, most)) = grade.points {
             self.count(Group::Points, scored, most);
         }

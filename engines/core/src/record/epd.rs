@@ -9,7 +9,7 @@ use super::tag_pair::QUOTES;
 use super::{Kind, Recordable, Source, looks_like_move};
 
 /// The opcodes that diarch acts on.
-const OPCODES: [&str; 8] = ["am", "bm", "dm", "fmvn", "hmvc", "id", "moves", "wdl"];
+const OPCODES: [&str; 10] = ["am", "bm", "dm", "fmvn", "hmvc", "id", "moves", "stip", "stipulation", "wdl"];
 /// Those that only describe a position: the standard's, and those of well-known suites.
 const DESCRIPTIVE_OPCODES: [&str; 21] = [
     "acd",
