@@ -8,7 +8,7 @@ use diarch_core::protocol::Sink;
 use diarch_search::{Engine, Game, Limits, Notation, Playthrough, Rules, Signals};
 use fastrand::Rng;
 
-use crate::arena::book_positions;
+use crate::book::book_positions;
 use crate::train::Curriculum;
 
 /// The random plies after the start position, and after an opening from a book. Half get one more.
@@ -34,7 +34,7 @@ pub fn genfens(arguments: &str, sink: &Sink) -> Result<()> {
             // A path may have spaces, and other words may follow it.
             let mut paths = (5..=words.len()).map(|end| PathBuf::from(words[4..end].join(" ")));
             let file = paths.find(|path| path.is_file()).unwrap_or(book.into());
-            (book_positions(&file, |flaw| log::warn!("{flaw}"))?, PLIES_AFTER_BOOK)
+            (book_positions(&file, |error| log::warn!("{error}"))?, PLIES_AFTER_BOOK)
         }
     };
     let mut engine = Engine::<Position>::new()?;

@@ -34,7 +34,7 @@ pub struct Adjudication {
     pub max_moves: Option<u32>,
     pub tables: Option<Arc<Tables>>,
     /// The most pieces at which the tables decide.
-    pub table_pieces: Option<u32>,
+    pub tablebase_pieces: Option<u32>,
 }
 
 /// A move, as far as adjudication cares.
@@ -74,7 +74,7 @@ impl Adjudicator {
     /// The end that the tables give the game, and the side that it happens to.
     pub fn look_up<G: Tabled>(&self, game: &Playthrough<G>) -> Option<(Finish, Side)> {
         let (position, tables) = (game.position(), G::tables(self.rules.tables.as_ref()?));
-        if self.rules.table_pieces.is_some_and(|most| position.occupied().count_ones() > most) {
+        if self.rules.tablebase_pieces.is_some_and(|most| position.occupied().count_ones() > most) {
             return None;
         }
         Some(match tablebase_verdict(game, tables)? {

@@ -20,7 +20,7 @@ pub enum Detail {
     SelectiveDepth,
     Speed,
     HashFull,
-    TableHits,
+    TablebaseHits,
     Line,
 }
 
@@ -98,7 +98,7 @@ impl Style {
                 Detail::SelectiveDepth => thought.selective_depth.map(|depth| format!(", sd={depth}")),
                 Detail::Speed => turn.effort().nodes_per_second().map(|speed| format!(", nps={speed:.0}")),
                 Detail::HashFull => thought.hash_full.map(|share| format!(", hashfull={share}")),
-                Detail::TableHits => thought.table_hits.map(|hits| format!(", tbhits={hits}")),
+                Detail::TablebaseHits => thought.table_hits.map(|hits| format!(", tbhits={hits}")),
                 Detail::Line => Some(format!(", pv=\"{:.2000}\"", thought.line)),
             });
         }

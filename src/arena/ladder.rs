@@ -16,13 +16,13 @@ const PROVISIONAL_GAMES: u64 = 50;
 
 /// Where a player stands.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Rung {
+pub struct LadderEntry {
     pub points: i64,
     /// Losses, draws and wins.
     pub record: [u64; 3],
 }
 
-impl Rung {
+impl LadderEntry {
     pub fn games(&self) -> u64 {
         self.record.iter().sum()
     }
@@ -44,7 +44,7 @@ impl Rung {
 }
 
 #[derive(Default)]
-pub struct Ladder(HashMap<String, Rung>);
+pub struct Ladder(HashMap<String, LadderEntry>);
 
 impl Ladder {
     /// The oldest games come first.
@@ -61,20 +61,20 @@ impl Ladder {
 
     /// `players` are two different names, by side.
     fn add(&mut self, players: [&str; 2], outcome: Outcome) {
-        let points = players.map(|name| self.0.get(name).map_or(0, |rung| rung.points));
+        let points = players.map(|name| self.0.get(name).map_or(0, |entry| entry.points));
         let lower = if points[0] <= points[1] { Side::First } else { Side::Second };
         let gain = gain_of_lower((points[0] - points[1]).abs(), outcome.half_points(lower));
         for side in Side::BOTH {
-            let rung = self.0.entry(players[side.index()].to_owned()).or_default();
-            rung.points += if side == lower { gain } else { -gain };
-            rung.record[outcome.half_points(side)] += 1;
+            let entry = self.0.entry(players[side.index()].to_owned()).or_default();
+            entry.points += if side == lower { gain } else { -gain };
+            entry.record[outcome.half_points(side)] += 1;
         }
     }
 
     /// Best first, and by name among equals.
-    pub fn ranking(self) -> Vec<(String, Rung)> {
+    pub fn ranking(self) -> Vec<(String, LadderEntry)> {
         let mut ranking: Vec<_> = self.0.into_iter().collect();
-        ranking.sort_by_cached_key(|(name, rung)| (Reverse(rung.points), name.clone()));
+        ranking.sort_by_cached_key(|(name, entry)| (Reverse(entry.points), name.clone()));
         ranking
     }
 }
@@ -139,15 +139,15 @@ mod tests {
             (3000, Some(1), None),
             (9000, Some(1), None),
         ] {
-            let rung = Rung { points, record: [0; 3] };
-            assert_eq!((rung.level(), rung.next_level()), (level, next));
+            let entry = LadderEntry { points, record: [0; 3] };
+            assert_eq!((entry.level(), entry.next_level()), (level, next));
         }
     }
 
     #[test]
     fn the_fiftieth_game_ends_the_provisional_mark() {
         assert_eq!(
-            [49, 50].map(|games| Rung { points: 0, record: [0, games, 0] }.is_provisional()),
+            [49, 50].map(|games| LadderEntry { points: 0, record: [0, games, 0] }.is_provisional()),
             [true, false]
         );
     }

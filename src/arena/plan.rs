@@ -20,7 +20,7 @@ pub struct Plan {
     pub patience: Patience,
     pub book: Option<BookChoice>,
     pub seed: Option<u64>,
-    pub format: Format,
+    pub format: TournamentFormat,
     /// Games at a time. Zero or less is so many fewer than there are CPUs.
     pub concurrency: Option<i32>,
     pub is_concurrency_forced: bool,
@@ -40,7 +40,7 @@ pub struct Plan {
 
 /// Who meets whom, and how often. What is not given has a default that depends on the rest.
 #[derive(Default)]
-pub struct Format {
+pub struct TournamentFormat {
     pub rounds: Option<u32>,
     pub games: Option<u32>,
     pub repeats: Option<u32>,

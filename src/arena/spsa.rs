@@ -39,7 +39,7 @@ pub struct Spsa {
 
 /// How long a run is, and the share of a nudge that a point of result moves a number by at its end.
 #[derive(Clone, Copy)]
-pub struct Pace {
+pub struct SpsaSchedule {
     pub pairs: u64,
     pub rate: f64,
 }
@@ -57,7 +57,7 @@ impl Spsa {
     }
 
     pub fn from_json(text: &str) -> Result<Self> {
-        let file: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
+        let file: serde_json::Value = serde_json::from_str(text)?;
         let version = file["version"].as_u64().context("it is not the state of a tune")?;
         ensure!(
             version <= VERSION.into(),
@@ -71,10 +71,10 @@ impl Spsa {
     }
 
     /// Pairs are numbered from 0. The number also seeds the directions.
-    pub fn trial(&self, number: u64, pace: Pace) -> Trial {
-        let (pairs, done) = (pace.pairs as f64, number as f64 + 1.0);
+    pub fn trial(&self, number: u64, schedule: SpsaSchedule) -> Trial {
+        let (pairs, done) = (schedule.pairs as f64, number as f64 + 1.0);
         let nudge = (pairs / done).powf(NUDGE_DECAY);
-        let gain = pace.rate * ((STEADYING + 1.0) * pairs / (STEADYING * pairs + done)).powf(GAIN_DECAY);
+        let gain = schedule.rate * ((STEADYING + 1.0) * pairs / (STEADYING * pairs + done)).powf(GAIN_DECAY);
         let mut random = fastrand::Rng::with_seed(number);
         let mut trial = Trial { options: Default::default(), moves_per_point: Vec::new() };
         for Parameter { name, value, least, most, step, .. } in &self.parameters {
@@ -144,9 +144,9 @@ mod tests {
             let miss = |place: usize, best: f64| (options[place].1.parse::<f64>().unwrap() - best).powi(2);
             -(miss(0, 50.0) + miss(1, 40.0)) / 2000.0
         };
-        let pace = Pace { pairs: 5000, rate: 0.01 };
-        for number in 0..pace.pairs {
-            let trial = run.trial(number, pace);
+        let schedule = SpsaSchedule { pairs: 5000, rate: 0.01 };
+        for number in 0..schedule.pairs {
+            let trial = run.trial(number, schedule);
             let chance = 0.5 + strength(&trial.options[0]) - strength(&trial.options[1]);
             run.learn(&trial, if random.f64() < chance { 1 } else { -1 });
         }

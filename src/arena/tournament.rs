@@ -53,15 +53,16 @@ fn play_in<G: Protocol + Generates + Tabled>(
     let (faults, sample) = (state.fault_folder(), openings.get(0).start);
     let runner = Runner::new(&plan.settings, &supervision, &faults, &sample, |text| observer.warn(text))?;
 
-    let mut progress = Progress::new(plan, &schedule);
-    progress.journal = state.open(openings.checksum(), observer, |entry| progress.recall::<G>(entry))?;
-    openings.arrange(progress.journal.as_ref().map_or_else(|| plan.seed_or_random(), |journal| journal.seed));
+    let mut tournament = Tournament::new(plan, &schedule);
+    tournament.journal = state.open(openings.checksum(), observer, |entry| tournament.recall::<G>(entry))?;
+    openings
+        .arrange(tournament.journal.as_ref().map_or_else(|| plan.seed_or_random(), |journal| journal.seed));
     let cancelled = supervision.cancelled.clone();
     on_interrupt(move || cancelled.store(true, Ordering::Relaxed));
-    observer.begin(schedule.total(), &progress.scoreboard.standings)?;
+    observer.begin(schedule.total(), &tournament.scoreboard.standings)?;
 
-    let done = progress.done.clone();
-    let last = if progress.is_decided() { 0 } else { schedule.total() };
+    let done = tournament.done.clone();
+    let last = if tournament.is_decided() { 0 } else { schedule.total() };
     let missing = (1..=last).filter(|number| !done.contains(number)).map(|number| schedule.fixture(number));
     let mut first_reuse = openings.count();
     let played = runner.run(missing, &openings, &boards, |event| {
@@ -70,15 +71,15 @@ fn play_in<G: Protocol + Generates + Tabled>(
         {
             observer.warn(&format!("the openings have run out after {count}, and are now used again"));
         }
-        progress.take(event, observer)
+        tournament.take(event, observer)
     });
 
-    let conclusion = played.and(progress.scoreboard.conclude(observer));
-    if !progress.is_complete() {
+    let conclusion = played.and(tournament.scoreboard.conclude(observer));
+    if !tournament.is_complete() {
         observer.unfinished();
         return conclusion.map(|_| Conclusion::Interrupted);
     }
-    progress.journal.map_or(Ok(()), |mut journal| journal.end())?;
+    tournament.journal.map_or(Ok(()), |mut journal| journal.end())?;
     state.tidy();
     conclusion
 }
@@ -104,7 +105,7 @@ fn boards(plan: &Plan, observer: &impl Observer) -> anyhow::Result<Vec<Vec<usize
 }
 
 /// The games that have finished.
-struct Progress<'a> {
+struct Tournament<'a> {
     plan: &'a Plan,
     schedule: &'a Schedule,
     scoreboard: Scoreboard,
@@ -112,7 +113,7 @@ struct Progress<'a> {
     journal: Option<Journal>,
 }
 
-impl<'a> Progress<'a> {
+impl<'a> Tournament<'a> {
     fn new(plan: &'a Plan, schedule: &'a Schedule) -> Self {
         let mut scoreboard = Scoreboard::new(plan);
         scoreboard.standings.counts_pairs.get_or_insert(schedule.is_paired());

@@ -10,11 +10,11 @@ use diarch_search::{Tunable, Tuning};
 use rayon::ThreadPool;
 
 use super::{
-    BookChoice, DrawRule, Entrant, Generates, Openings, Pace, Parameter, ResignRule, Settings, Spsa,
+    BookChoice, DrawRule, Entrant, Generates, Openings, Parameter, ResignRule, Settings, Spsa, SpsaSchedule,
     TimeControl,
 };
 use crate::client::{Launch, Protocol};
-use crate::files::{check_apart, check_writable, replace};
+use crate::files::{check_apart, check_writable, open_text, replace};
 use crate::record::{Kind, ParseError};
 use crate::tables::Tabled;
 
@@ -32,7 +32,7 @@ pub struct Tune {
     pub openings: Option<PathBuf>,
     /// How many of its steps a tunable is nudged by.
     pub steps: u32,
-    pub pace: Pace,
+    pub schedule: SpsaSchedule,
 }
 
 impl Tune {
@@ -57,8 +57,8 @@ impl Tune {
         let names = if self.names.is_empty() { "all".to_owned() } else { self.names.join(" ") };
         let terms = format!("{} at {limit}, {} steps: {names}", G::NAME, self.steps);
         if path.exists() {
-            let read = || Spsa::from_json(&std::fs::read_to_string(path)?);
-            let run = read().with_context(|| path.display().to_string())?;
+            let text = open_text(path)?.map(|line| Ok(line?.1 + "\n")).collect::<Result<String>>()?;
+            let run = Spsa::from_json(&text).with_context(|| path.display().to_string())?;
             ensure!(run.terms == terms, "{} holds another run: {}", path.display(), run.terms);
             return Ok(run);
         }
@@ -80,11 +80,11 @@ impl Tune {
         pool: &ThreadPool,
         on_pair: impl Fn() + Sync,
     ) -> Result<Spsa> {
-        let (settings, pace) = (self.settings(G::KIND), self.pace);
+        let (settings, schedule) = (self.settings(G::KIND), self.schedule);
         let (next, shared) = (AtomicU64::new(run.pairs_played), Mutex::new(run));
         let run = || shared.lock().unwrap_or_else(PoisonError::into_inner);
         let play_pair = |number| -> Result<()> {
-            let trial = run().trial(number, pace);
+            let trial = run().trial(number, schedule);
             let points = trial.play(&settings, &openings.get(number))?;
             let mut run = run();
             run.learn(&trial, points);
@@ -93,8 +93,8 @@ impl Tune {
         };
         let board = |_: rayon::BroadcastContext| {
             let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-            let played = numbers.take_while(|&number| number < self.pace.pairs).try_for_each(play_pair);
-            played.inspect_err(|_| next.store(self.pace.pairs, Relaxed))
+            let played = numbers.take_while(|&number| number < self.schedule.pairs).try_for_each(play_pair);
+            played.inspect_err(|_| next.store(self.schedule.pairs, Relaxed))
         };
         pool.broadcast(board).into_iter().collect::<Result<()>>()?;
         Ok(run().clone())
@@ -116,7 +116,7 @@ impl Tune {
         let mut openings = match &self.openings {
             Some(file) => {
                 let choice = BookChoice { file: file.clone(), is_random: true, ..BookChoice::default() };
-                choice.read(choice.open(Some(G::KIND))?, self.pace.pairs, false, complain)?
+                choice.read(choice.open(Some(G::KIND))?, self.schedule.pairs, false, complain)?
             }
             None => G::generated(false),
         };

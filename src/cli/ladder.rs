@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::columns::{align, headings};
 use super::game_files::Skipped;
-use crate::arena::{Ladder, Rung};
+use crate::arena::{Ladder, LadderEntry};
 use crate::record::Kind;
 use crate::stdout::print;
 
@@ -40,27 +40,28 @@ pub fn run(Arguments { files, game, json }: Arguments) -> anyhow::Result<ExitCod
     Ok(skipped.conclude(ExitCode::SUCCESS))
 }
 
-fn json_lines(ranking: &[(String, Rung)]) -> serde_json::Result<String> {
-    let line = |(name, rung): &(String, Rung)| {
-        let (level, games, provisional) = (rung.level(), rung.games(), rung.is_provisional());
-        Ok(serde_json::to_string(&JsonRow { name, points: rung.points, level, games, provisional })? + "\n")
+fn json_lines(ranking: &[(String, LadderEntry)]) -> serde_json::Result<String> {
+    let line = |(name, entry): &(String, LadderEntry)| {
+        let (level, games, provisional) = (entry.level(), entry.games(), entry.is_provisional());
+        Ok(serde_json::to_string(&JsonRow { name, points: entry.points, level, games, provisional })? + "\n")
     };
     ranking.iter().map(line).collect()
 }
 
-fn table(ranking: &[(String, Rung)]) -> String {
+fn table(ranking: &[(String, LadderEntry)]) -> String {
     let mut rows =
         vec![headings(&["Player", "Points", "Level", "Games", "Won", "Drawn", "Lost", "Next level"])];
-    for (name, rung) in ranking {
-        let [lost, drawn, won] = rung.record;
-        let level = rung.level().map_or("-".to_owned(), |level| level.to_string());
-        let mut row = vec![name.clone(), rung.points.to_string(), level];
-        row.extend([rung.games(), won, drawn, lost].map(|count| count.to_string()));
+    for (name, entry) in ranking {
+        let [lost, drawn, won] = entry.record;
+        let level = entry.level().map_or("-".to_owned(), |level| level.to_string());
+        let mut row = vec![name.clone(), entry.points.to_string(), level];
+        row.extend([entry.games(), won, drawn, lost].map(|count| count.to_string()));
         row.push(
-            rung.next_level()
+            entry
+                .next_level()
                 .map_or("-".to_owned(), |(level, missing)| format!("{missing} points to {level}")),
         );
-        row.extend(rung.is_provisional().then(|| "provisional".to_owned()));
+        row.extend(entry.is_provisional().then(|| "provisional".to_owned()));
         rows.push(row);
     }
     align(&rows)

@@ -16,7 +16,7 @@ use diarch_nnue::Inputs;
 use diarch_search::Engine;
 
 use super::{Threads, fraction, progress};
-use crate::arena::book_positions;
+use crate::book::book_positions;
 use crate::record::{Kind, Recordable};
 use crate::stdout::notify;
 use crate::train::fit::{News, Plan, Start, checkpoint_path, list_inputs, shape_of};
@@ -152,7 +152,7 @@ impl DataOptions {
         let (nodes, samples_per_chunk) = (self.nodes.unwrap_or(usual_nodes), self.chunk_size as usize);
         let mut book = Vec::new();
         for file in &self.openings {
-            book.extend(book_positions::<G>(file, |flaw| notify(&flaw.to_string()))?);
+            book.extend(book_positions::<G>(file, |error| notify(&error.to_string()))?);
         }
         let generator = Generator { network, tables: Arc::new(tables), book, nodes, samples_per_chunk };
 

@@ -8,7 +8,7 @@ use clap::{Args, value_parser};
 use diarch_search::Tunable;
 
 use super::{Threads, fraction, progress};
-use crate::arena::{Generates, Pace, Parameter, TimeControl, Tune};
+use crate::arena::{Generates, Parameter, SpsaSchedule, TimeControl, Tune};
 use crate::client::Protocol;
 use crate::record::{Checkers, Chess, Kind};
 use crate::stdout::{notify, print};
@@ -73,7 +73,7 @@ impl Options {
             nodes: self.nodes.unwrap_or(USUAL_NODES),
             openings: self.openings.clone(),
             steps: self.steps,
-            pace: Pace { pairs: self.pairs, rate: self.rate.into() },
+            schedule: SpsaSchedule { pairs: self.pairs, rate: self.rate.into() },
         };
         let Some(path) = self.state.as_ref().filter(|_| !self.list) else {
             let row = |tunable: &&Tunable| {

@@ -98,7 +98,7 @@ impl Request {
             "maxmoves" => adjudication.max_moves = Some(flag.value()?.count(0)?).filter(|&moves| moves > 0),
             "tb" => adjudication.tables = Some(Arc::new(Tables::new(Some(flag.value()?.text()?.into())))),
             "tbpieces" => {
-                adjudication.table_pieces = Some(flag.value()?.count(0)?).filter(|&pieces| pieces > 0)
+                adjudication.tablebase_pieces = Some(flag.value()?.count(0)?).filter(|&pieces| pieces > 0)
             }
             "startup-ms" => plan.patience.startup = flag.value()?.milliseconds()?,
             "ucinewgame-ms" => plan.patience.new_game = flag.value()?.milliseconds()?,
@@ -153,7 +153,7 @@ fn game_output(flag: &Flag, style: &mut Style) -> anyhow::Result<Output> {
         ("seldepth", Detail::SelectiveDepth),
         ("nps", Detail::Speed),
         ("hashfull", Detail::HashFull),
-        ("tbhits", Detail::TableHits),
+        ("tbhits", Detail::TablebaseHits),
         ("pv", Detail::Line),
     ];
     output(flag, "diarch.pgn", |key, value| {

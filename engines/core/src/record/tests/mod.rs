@@ -6,7 +6,7 @@ use super::*;
 
 fn read<G: Recordable>(text: impl Into<String>) -> Vec<Result<Record<G>, String>> {
     let games = Reader::new(Lines::of_text("f", text), Some(G::KIND));
-    games.map(|game| game.and_then(RawGame::replay).map_err(|flaw| flaw.to_string())).collect()
+    games.map(|game| game.and_then(RawGame::replay).map_err(|error| error.to_string())).collect()
 }
 
 fn rewrite<G: Recordable>(text: impl Into<String>) -> String {
@@ -117,8 +117,8 @@ fn a_broken_game_is_named_and_the_next_is_read() {
         (&long, "f:6: the game is longer than 4 MiB"),
     ] {
         let games = read::<Chess>(format!("[Event \"1\"]\n{broken}\n[Event \"2\"]\n1. d4 *"));
-        let [Err(flaw), Ok(next)] = &games[..] else { panic!("{message}: {:.200}", format!("{games:?}")) };
-        assert!(flaw.starts_with(message), "{flaw}");
+        let [Err(error), Ok(next)] = &games[..] else { panic!("{message}: {:.200}", format!("{games:?}")) };
+        assert!(error.starts_with(message), "{error}");
         assert_eq!((next.tags.get("Event"), next.line.plies.len()), (Some("2"), 1));
     }
 }
