@@ -76,7 +76,7 @@ fn try_position<G: Recordable>(fen: &str, text: &str) {
 }
 
 fn lines(bytes: &[u8]) -> Option<Lines> {
-    crate::files::read_text("input", Cursor::new(bytes.to_vec())).ok()
+    crate::files::read_text("input", Cursor::new(bytes.to_vec())).ok().map(|lines| lines.on_warning(drop))
 }
 
 pub fn puzzles(bytes: &[u8]) {

@@ -41,12 +41,17 @@ pub fn parse(text: &str) -> Result<Position, String> {
     Position::crowning(black, white, kings, side_to_move).map_err(|error| error.to_string())
 }
 
-/// A space between two squares stands for a comma, so that `1 2` is not square 12.
+/// Spaces may stand for the commas, but `1 2` is never square 12. Among commas, a number that is set apart
+/// by a space may well be no square, so the space stays and is refused.
 fn without_spaces(text: &str) -> String {
-    let is_digit = |c: char| c.is_ascii_digit();
+    let between_numbers = if text.contains(',') { " " } else { "," };
     text.split_whitespace().fold(String::new(), |joined, word| {
-        let parts_squares = joined.ends_with(is_digit) && word.starts_with(|c| is_digit(c) || c == 'K');
-        joined + if parts_squares { "," } else { "" } + word
+        let separator = match (joined.bytes().last(), word.bytes().next()) {
+            (Some(b'0'..=b'9'), Some(b'0'..=b'9')) => between_numbers,
+            (Some(b'0'..=b'9'), Some(b'K')) => ",",
+            _ => "",
+        };
+        joined + separator + word
     })
 }
 

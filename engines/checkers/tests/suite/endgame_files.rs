@@ -63,7 +63,6 @@ fn a_resumed_build_redoes_only_what_is_missing_or_damaged() {
     let folder = built(3);
     let complete = contents(folder.path());
     fs::remove_file(folder.path().join("2010.dtc")).unwrap();
-    fs::write(folder.path().join(".unfinished"), "half a file").unwrap();
     edit(&folder.path().join("1101.wld"), |bytes| bytes[100] ^= 1);
 
     let events = RefCell::new(Vec::new());

@@ -13,7 +13,7 @@ pub fn from_epd<G: Analysable>(
 ) -> Result<Puzzle<G>, String> {
     let situation = Situation { start: epd.position, moves: epd.moves().map_err(|error| error.0)? };
     let operations = Operations { epd, position: situation.position() };
-    let answer = Answer { points: operations.points(warn), ..operations.answer()? };
+    let answer = Answer { points: operations.points(&warn), ..operations.answer(&warn)? };
     let id = epd.operands("id").filter(|id| !id.is_empty()).unwrap_or(default_id);
     // Suites with part marks name their themes in their ids: `STS(v1.0) Undermine.001`.
     let theme = id.rsplit_once('.').filter(|_| !answer.points.is_empty()).map(|(theme, _)| theme.to_owned());
@@ -27,11 +27,14 @@ struct Operations<'a, G> {
 }
 
 impl<G: Recordable> Operations<'_, G> {
-    fn answer(&self) -> Result<Answer<G::Move>, String> {
+    fn answer(&self, warn: impl Fn(String)) -> Result<Answer<G::Move>, String> {
         let mut answer = Answer { avoid: self.moves("am")?, ..Answer::default() };
         match self.epd.operands("bm").as_deref().and_then(|best| best.strip_prefix('#')) {
             Some(length) => answer.mate = Some(number("bm", length)?),
             None => (answer.best, answer.mate) = (self.moves("bm")?, self.number("dm")?),
+        }
+        if let Some(other) = self.number("dm")?.filter(|&moves| Some(moves) != answer.mate) {
+            warn(format!("dm {other} is passed over, since bm gives another length"));
         }
         // Tables of distances write a draw as 0.
         if self.position.count_moves() > 0 && answer.mate.take_if(|&mut moves| moves == 0).is_some() {

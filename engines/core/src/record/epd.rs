@@ -11,11 +11,10 @@ use super::{Kind, Recordable, Source, looks_like_move};
 /// The opcodes that diarch acts on.
 const OPCODES: [&str; 10] = ["am", "bm", "dm", "fmvn", "hmvc", "id", "moves", "stip", "stipulation", "wdl"];
 /// Those that only describe a position: the standard's, and those of well-known suites.
-const DESCRIPTIVE_OPCODES: [&str; 21] = [
+const DESCRIPTIVE_OPCODES: [&str; 20] = [
     "acd",
     "acn",
     "acs",
-    "ae",
     "cc",
     "ce",
     "dtm",
@@ -135,9 +134,13 @@ pub fn is_title(line: &str) -> bool {
 }
 
 fn is_opcode(word: &str) -> bool {
+    // These two are taken only in capitals, in which they are no slip for `am`, `dm` or a move.
+    let is_perft_or_engine = matches!(word.as_bytes(), [b'D', b'0'..=b'9'] | b"Ae");
     let word = word.to_ascii_lowercase();
-    let is_numbered = matches!(word.as_bytes(), [b'c' | b'd' | b'v', b'0'..=b'9']);
-    is_numbered || OPCODES.contains(&word.as_str()) || DESCRIPTIVE_OPCODES.contains(&word.as_str())
+    let is_numbered = matches!(word.as_bytes(), [b'c' | b'v', b'0'..=b'9']);
+    is_perft_or_engine
+        || is_numbered
+        || OPCODES.iter().chain(&DESCRIPTIVE_OPCODES).any(|known| *known == word)
 }
 
 /// The opcode that we act on in `bm`, `bm:`, `bm:Ke2` or `bm=Ke2`, and what is joined to it.

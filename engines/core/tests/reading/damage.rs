@@ -139,7 +139,7 @@ fn random_epd<G: Recordable>(rng: &mut Rng) -> String {
     let position = random_moves(G::start(), 12, rng).1;
     let [best, avoid] = [(); 2].map(|()| position.record_move(rng.choice(position.legal_moves()).unwrap()));
     let mut operations =
-        [format!("bm {best};"), format!("am {avoid};"), "dm 3;".into(), "id \"a b\";".into()];
+        [format!("bm {best};"), format!("am {avoid};"), "dm 9;".into(), "id \"a b\";".into()];
     rng.shuffle(&mut operations);
     format!("{} {}\n", position.fen(), operations.join(" "))
 }

@@ -38,5 +38,6 @@ fn answer_parts<G: Analysable>(puzzle: &Puzzle<G>) -> Vec<String> {
     parts.extend(answer.avoid.iter().map(|&mv| format!("am {}", position.record_move(mv))));
     parts.extend(position.write_line(&answer.line, G::record_move));
     parts.extend(answer.mate.map(|moves| format!("dm {moves}")));
+    parts.extend(answer.verdict.map(|verdict| verdict.to_string()));
     parts
 }

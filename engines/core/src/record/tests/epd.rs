@@ -59,5 +59,6 @@ fn no_piece_of_a_checkers_position_is_dropped() {
     for text in ["W:W18,K30:B14 K1", "W:W18 K30:B14 k1 BM 18-9"] {
         assert_eq!(fen(text).unwrap(), "W:W18,K30:BK1,14");
     }
+    assert!(fen("W:W18,K30:B14 3;").unwrap_err().contains("'14 3' is not a square"));
     assert_eq!(fen("W:W18:B1 2").unwrap(), "W:W18:B1,2");
 }
