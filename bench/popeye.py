@@ -42,12 +42,18 @@ def solve(diarch: str, problem: Problem, hash_mb: int, threads: int) -> tuple[fl
 def popeye_input(problem: Problem) -> str:
     board, _, castling, en_passant = problem["fen"].split()[:4]
     options = ["noboard"] + ["intelligent"] * (problem["popeye_mode"] == "intelligent")
-    moved = "".join(at for right, at in zip("KQkq", ("h1", "a1", "h8", "a8"), strict=True) if right not in castling)
+    moved = "".join(
+        at for right, at in zip("KQkq", ("h1", "a1", "h8", "a8"), strict=True) if right not in castling
+    )
     options += [f"nocastling {moved}"] * bool(moved)
     if en_passant != "-":
-        options.append("enpassant " + "".join(en_passant[0] + rank for rank in ("234" if "3" in en_passant else "765")))
+        options.append(
+            "enpassant " + "".join(en_passant[0] + rank for rank in ("234" if "3" in en_passant else "765"))
+        )
     forsyth = board.replace("N", "S").replace("n", "s")
-    return f"begin\nforsyth {forsyth}\nstipulation {problem['stipulation']}\noption {' '.join(options)}\nend\n"
+    return (
+        f"begin\nforsyth {forsyth}\nstipulation {problem['stipulation']}\noption {' '.join(options)}\nend\n"
+    )
 
 
 def beside_popeye(diarch: str, popeye: str, problems: list[Problem], hash_mb: int) -> None:
@@ -76,7 +82,9 @@ def on_two_threads(diarch: str, problems: list[Problem], hash_mb: int, least: fl
     if not pairs:
         sys.exit(f"no problem takes {least} s")
     one, two = map(sum, zip(*pairs, strict=True))
-    print(f"{len(pairs)} problems: {one:.2f} s on one thread, {two:.2f} s on two, {one / two:.2f} times as fast")
+    print(
+        f"{len(pairs)} problems: {one:.2f} s on one thread, {two:.2f} s on two, {one / two:.2f} times as fast"
+    )
 
 
 def main() -> None:
@@ -86,7 +94,9 @@ def main() -> None:
     parser.add_argument("--hash", type=int, default=256, metavar="MB")
     mode = parser.add_mutually_exclusive_group(required=True)
     mode.add_argument("--popeye", metavar="PROGRAM", help="compare CPU time on one thread")
-    mode.add_argument("--two-threads", type=float, metavar="S", help="on problems that take S seconds; needs idle cores")
+    mode.add_argument(
+        "--two-threads", type=float, metavar="S", help="on problems that take S seconds; needs idle cores"
+    )
     arguments = parser.parse_args()
     with arguments.problems.open(encoding="utf-8") as file:
         problems = list(csv.DictReader(file, delimiter="\t"))

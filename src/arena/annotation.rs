@@ -86,20 +86,20 @@ impl Style {
 
     /// `+0.31/14 0.212s`, and the details asked for.
     fn comment<M>(&self, turn: &Turn<M>) -> String {
-        let (thought, seconds) = (&turn.thought, turn.elapsed.as_secs_f64());
-        let mut text = match thought.score {
-            Some(score) => format!("{}/{} {seconds:.3}s", write_score(score), thought.depth.unwrap_or(0)),
+        let (info, seconds) = (&turn.info, turn.elapsed.as_secs_f64());
+        let mut text = match info.score {
+            Some(score) => format!("{}/{} {seconds:.3}s", write_score(score), info.depth.unwrap_or(0)),
             None => format!("{seconds:.3}s"),
         };
         for detail in &self.details {
             text.extend(match detail {
                 Detail::TimeLeft => turn.time_left.map(|left| format!(", tl={:.3}s", left.as_secs_f64())),
-                Detail::Nodes => thought.nodes.map(|nodes| format!(", n={nodes}")),
-                Detail::SelectiveDepth => thought.selective_depth.map(|depth| format!(", sd={depth}")),
+                Detail::Nodes => info.nodes.map(|nodes| format!(", n={nodes}")),
+                Detail::SelectiveDepth => info.selective_depth.map(|depth| format!(", sd={depth}")),
                 Detail::Speed => turn.effort().nodes_per_second().map(|speed| format!(", nps={speed:.0}")),
-                Detail::HashFull => thought.hash_full.map(|share| format!(", hashfull={share}")),
-                Detail::TablebaseHits => thought.table_hits.map(|hits| format!(", tbhits={hits}")),
-                Detail::Line => Some(format!(", pv=\"{:.2000}\"", thought.line)),
+                Detail::HashFull => info.hash_full.map(|share| format!(", hashfull={share}")),
+                Detail::TablebaseHits => info.tablebase_hits.map(|hits| format!(", tbhits={hits}")),
+                Detail::Line => Some(format!(", pv=\"{:.2000}\"", info.line)),
             });
         }
         text

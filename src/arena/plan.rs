@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::state::StateFile;
 use super::{BookChoice, Output, Schedule, Settings, Sprt};
-use crate::client::Patience;
+use crate::client::Timeouts;
 use crate::files::{check_apart, check_writable};
 use crate::record::Kind;
 
@@ -17,7 +17,7 @@ pub struct Plan {
     pub kind: Option<Kind>,
     pub chess960: bool,
     pub settings: Settings,
-    pub patience: Patience,
+    pub timeouts: Timeouts,
     pub book: Option<BookChoice>,
     pub seed: Option<u64>,
     pub format: TournamentFormat,

@@ -10,7 +10,7 @@ use super::adjudication::{Adjudication, Adjudicator, Evidence};
 use super::book::Opening;
 use super::summary::Effort;
 use super::{Entrant, Summary, TimeControl};
-use crate::client::{Client, Clocks, Fault, Limits, Protocol, Score, Thought};
+use crate::client::{Client, ClientProtocol, Clocks, Fault, Limits, Score, SearchInfo};
 use crate::record::{Outcome, Recordable};
 use crate::tables::Tabled;
 
@@ -21,7 +21,7 @@ const GRACE: Duration = Duration::from_millis(100);
 pub struct Turn<M> {
     pub mover: Side,
     pub mv: M,
-    pub thought: Thought,
+    pub info: SearchInfo,
     pub elapsed: Duration,
     pub time_left: Option<Duration>,
     /// Whether there was more than one legal move.
@@ -30,7 +30,7 @@ pub struct Turn<M> {
 
 impl<M> Turn<M> {
     pub fn effort(&self) -> Effort {
-        Effort::of_move(self.elapsed, self.thought.depth, self.thought.nodes)
+        Effort::of_move(self.elapsed, self.info.depth, self.info.nodes)
     }
 }
 
@@ -73,7 +73,7 @@ impl Stop {
 }
 
 /// The arrays go by side.
-struct Referee<'a, G: Protocol> {
+struct Referee<'a, G: ClientProtocol> {
     players: [&'a Entrant; 2],
     engines: &'a mut [Client<G>; 2],
     clocks: [Option<Clock>; 2],
@@ -84,7 +84,7 @@ struct Referee<'a, G: Protocol> {
 }
 
 /// Returns `None` if the game is cancelled.
-pub fn play<G: Protocol + Tabled>(
+pub fn play<G: ClientProtocol + Tabled>(
     opening: Opening<G>,
     players: [&Entrant; 2],
     engines: &mut [Client<G>; 2],
@@ -114,7 +114,7 @@ pub fn play<G: Protocol + Tabled>(
     })
 }
 
-impl<G: Protocol + Tabled> Referee<'_, G> {
+impl<G: ClientProtocol + Tabled> Referee<'_, G> {
     fn conduct(&mut self, opening: &Opening<G>) -> Option<Stop> {
         let faults = self.engines.each_mut().map(|engine| engine.new_game(&opening.start).err());
         opening.moves.iter().for_each(|&mv| self.make(mv));
@@ -140,7 +140,7 @@ impl<G: Protocol + Tabled> Referee<'_, G> {
             self.make(turn.mv);
             adjudged = self.adjudicator.judge(Evidence {
                 mover,
-                score: turn.thought.score,
+                score: turn.info.score,
                 is_progress: self.game.position().reversible_plies() == 0,
                 full_moves_complete: self.full_moves_complete,
             });
@@ -166,7 +166,7 @@ impl<G: Protocol + Tabled> Referee<'_, G> {
             Some(Stop { finish: Finish::IllegalMove, side: mover, detail, is_offence: true })
         })?;
         let (time_left, had_choice) = (clock.map(|clock| clock.left), position.count_moves() > 1);
-        Ok(Turn { mover, mv, thought: answer.thought, elapsed: answer.elapsed, time_left, had_choice })
+        Ok(Turn { mover, mv, info: answer.info, elapsed: answer.elapsed, time_left, had_choice })
     }
 
     fn limits(&self, mover: Side) -> Limits {
@@ -208,25 +208,24 @@ impl<G: Recordable> Played<G> {
     }
 
     /// A search of `side` that shows how it ignores its node or depth limit, if most of them do.
-    pub fn ignored_limit(&self, side: Side, player: &Entrant) -> Option<&Thought> {
+    pub fn ignored_limit(&self, side: Side, player: &Entrant) -> Option<&SearchInfo> {
         let limits = player.counted_limits();
         // With several limits, any one may be the reason for stopping short of another.
         let has_one_limit = player.time.is_none() && limits.nodes.is_some() != limits.depth.is_some();
-        let stops_short = |thought: &Thought| {
-            let depth = thought.depth.unwrap_or(0);
-            let few_nodes = limits.nodes.zip(thought.nodes).is_some_and(|(limit, nodes)| nodes < limit / 10);
+        let stops_short = |info: &SearchInfo| {
+            let depth = info.depth.unwrap_or(0);
+            let few_nodes = limits.nodes.zip(info.nodes).is_some_and(|(limit, nodes)| nodes < limit / 10);
             // An engine can exhaust a simple ending with few nodes, but then it is deep.
             few_nodes && depth < 5 || limits.depth.is_some_and(|limit| depth > 0 && depth < limit / 2)
         };
         // Forced moves, book moves and mates may well be played early.
-        let thoughts: Vec<_> = (self.turns.iter())
-            .filter(|turn| turn.mover == side && turn.had_choice && turn.thought.depth > Some(0))
-            .map(|turn| &turn.thought)
-            .filter(|thought| !matches!(thought.score, Some(Score::Mate(_))))
+        let infos: Vec<_> = (self.turns.iter())
+            .filter(|turn| turn.mover == side && turn.had_choice && turn.info.depth > Some(0))
+            .map(|turn| &turn.info)
+            .filter(|info| !matches!(info.score, Some(Score::Mate(_))))
             .collect();
-        let ignores =
-            |thought: &&Thought| limits.are_overrun_by(thought) || has_one_limit && stops_short(thought);
-        let ignoring: Vec<_> = thoughts.iter().copied().filter(ignores).collect();
-        (ignoring.len() >= 3 && ignoring.len() * 4 > thoughts.len() * 3).then(|| ignoring[0])
+        let ignores = |info: &&SearchInfo| limits.are_overrun_by(info) || has_one_limit && stops_short(info);
+        let ignoring: Vec<_> = infos.iter().copied().filter(ignores).collect();
+        (ignoring.len() >= 3 && ignoring.len() * 4 > infos.len() * 3).then(|| ignoring[0])
     }
 }

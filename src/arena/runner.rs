@@ -14,7 +14,7 @@ use super::generated::Generates;
 use super::journal::Entry;
 use super::referee::{self, Played};
 use super::{Entrant, Fixture, Openings, Settings, affinity, post_mortem};
-use crate::client::{Client, Protocol, Supervision};
+use crate::client::{Client, ClientProtocol, Supervision};
 use crate::record::{Epd, Record, Recordable};
 use crate::tables::Tabled;
 
@@ -30,7 +30,7 @@ pub enum Event<G: Recordable> {
 type Engines<G> = Vec<Option<Client<G>>>;
 type Post<G> = Sender<anyhow::Result<Event<G>>>;
 
-pub struct Runner<'a, G: Protocol> {
+pub struct Runner<'a, G: ClientProtocol> {
     settings: &'a Settings,
     supervision: &'a Supervision,
     /// Where misbehaviour is written down.
@@ -41,7 +41,7 @@ pub struct Runner<'a, G: Protocol> {
     warned: Vec<AtomicBool>,
 }
 
-impl<'a, G: Protocol + Generates + Tabled> Runner<'a, G> {
+impl<'a, G: ClientProtocol + Generates + Tabled> Runner<'a, G> {
     /// Starts every engine once, and passes on what each has to say about its options.
     pub fn new(
         settings: &'a Settings,
@@ -174,13 +174,13 @@ impl<'a, G: Protocol + Generates + Tabled> Runner<'a, G> {
 
     fn limit_warning(&self, game: &Played<G>, side: Side, index: usize) -> Option<String> {
         let player = &self.settings.entrants[index];
-        let thought = game.ignored_limit(side, player)?;
+        let info = game.ignored_limit(side, player)?;
         let describe = |nodes: Option<u64>, depth: Option<u32>| {
             let parts =
                 [nodes.map(|nodes| format!("nodes={nodes}")), depth.map(|depth| format!("depth={depth}"))];
             parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
         };
-        let (asked, got) = (describe(player.nodes, player.depth), describe(thought.nodes, thought.depth));
+        let (asked, got) = (describe(player.nodes, player.depth), describe(info.nodes, info.depth));
         let warning =
             format!("{} ignores its limit: asked for {asked}, it searched {got}", player.launch.name);
         (!self.warned[index].swap(true, Ordering::Relaxed)).then_some(warning)

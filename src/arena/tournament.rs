@@ -14,7 +14,7 @@ use super::runner::{Event, Runner};
 use super::scoreboard::Scoreboard;
 use super::state::StateFile;
 use super::{Conclusion, Generates, Observer, Openings, Plan, Schedule};
-use crate::client::{Protocol, Supervision};
+use crate::client::{ClientProtocol, Supervision};
 use crate::files::on_interrupt;
 use crate::game_files::Skipped;
 use crate::record::{Checkers, Chess, Kind, Lines, Reader, Recordable};
@@ -43,13 +43,13 @@ fn openings<G: Generates>(
     choice.read(book, plan.schedule().openings_needed(), plan.chess960, |error| skipped.complain(&error))
 }
 
-fn play_in<G: Protocol + Generates + Tabled>(
+fn play_in<G: ClientProtocol + Generates + Tabled>(
     plan: &Plan,
     mut openings: Openings<G>,
     observer: &mut impl Observer,
 ) -> anyhow::Result<Conclusion> {
     let (schedule, state, boards) = (plan.schedule(), StateFile::of(plan), boards(plan, observer)?);
-    let supervision = Supervision { patience: plan.patience, tap: observer.tap(), ..Supervision::default() };
+    let supervision = Supervision { timeouts: plan.timeouts, tap: observer.tap(), ..Supervision::default() };
     let (faults, sample) = (state.fault_folder(), openings.get(0).start);
     let runner = Runner::new(&plan.settings, &supervision, &faults, &sample, |text| observer.warn(text))?;
 

@@ -13,7 +13,7 @@ use super::{
     BookChoice, DrawRule, Entrant, Generates, Openings, Parameter, ResignRule, Settings, Spsa, SpsaSchedule,
     TimeControl,
 };
-use crate::client::{Launch, Protocol};
+use crate::client::{ClientProtocol, Launch};
 use crate::files::{check_apart, check_writable, open_text, replace};
 use crate::record::{Kind, ParseError};
 use crate::tables::Tabled;
@@ -72,7 +72,7 @@ impl Tune {
     }
 
     /// Plays the pairs that are left, one on each thread at a time.
-    pub fn play<G: Protocol + Generates + Tabled>(
+    pub fn play<G: ClientProtocol + Generates + Tabled>(
         &self,
         run: Spsa,
         path: &Path,

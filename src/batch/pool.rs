@@ -4,7 +4,7 @@ use anyhow::Result;
 use diarch_core::analysis::{Analysable, AnalysisEngine, BuiltIn};
 
 use super::Batch;
-use crate::client::{Outside, Protocol};
+use crate::client::{ClientProtocol, Outside};
 use crate::record::{Checkers, Chess};
 use crate::tables::Tabled;
 
@@ -53,6 +53,6 @@ pub struct Pools {
 }
 
 /// A game for which both diarch and outside engines can be started.
-pub trait Pooled: Analysable + Tabled + Protocol {}
+pub trait Pooled: Analysable + Tabled + ClientProtocol {}
 
-impl<G: Analysable + Tabled + Protocol> Pooled for G {}
+impl<G: Analysable + Tabled + ClientProtocol> Pooled for G {}

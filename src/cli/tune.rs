@@ -9,7 +9,7 @@ use diarch_search::Tunable;
 
 use super::{Threads, fraction, progress};
 use crate::arena::{Generates, Parameter, SpsaSchedule, TimeControl, Tune};
-use crate::client::Protocol;
+use crate::client::ClientProtocol;
 use crate::record::{Checkers, Chess, Kind};
 use crate::stdout::{notify, print};
 use crate::tables::Tabled;
@@ -65,7 +65,7 @@ impl Options {
         Ok(ExitCode::SUCCESS)
     }
 
-    fn run_for<G: Protocol + Generates + Tabled>(&self) -> Result<()> {
+    fn run_for<G: ClientProtocol + Generates + Tabled>(&self) -> Result<()> {
         let tune = Tune {
             names: self.names.clone(),
             engine: self.engine.clone(),

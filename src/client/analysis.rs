@@ -8,7 +8,7 @@ use diarch_core::analysis::{
     self, Analysable, Analysis, AnalysisEngine, AnalysisError, Cancellation, Situation,
 };
 
-use super::{Client, Launch, Limits, Protocol, Supervision};
+use super::{Client, ClientProtocol, Launch, Limits, Supervision};
 
 /// How far past its time an engine may go before it is given up.
 const GRACE: Duration = Duration::from_secs(10);
@@ -22,7 +22,7 @@ pub struct Outside<G> {
     has_complained: bool,
 }
 
-impl<G: Analysable + Protocol> Outside<G> {
+impl<G: Analysable + ClientProtocol> Outside<G> {
     pub fn new(launch: Launch, cancellation: Cancellation) -> Self {
         Self { client: None, launch, cancellation, plays_chess960: false, has_complained: false }
     }
@@ -50,22 +50,22 @@ impl<G: Analysable + Protocol> Outside<G> {
         let mv = position.read_answer(&answer.mv).ok_or_else(illegal)?;
         self.client = Some(client);
 
-        let thought = answer.thought;
-        let line: Vec<_> = position.read_line(thought.line.split(' ')).map_while(Result::ok).collect();
+        let info = answer.info;
+        let line: Vec<_> = position.read_line(info.line.split(' ')).map_while(Result::ok).collect();
         let read_choice = |(nodes, text): &(u64, String)| Some((*nodes, position.parse_move(text).ok()?));
         Ok(Analysis {
             line: if line.first() == Some(&mv) { line } else { vec![mv] },
-            score: thought.score,
+            score: info.score,
             proven: None,
-            depth: thought.depth.unwrap_or(0),
-            nodes: thought.nodes.unwrap_or(0),
+            depth: info.depth.unwrap_or(0),
+            nodes: info.nodes.unwrap_or(0),
             elapsed: answer.elapsed,
-            best_move_changes: thought.choices.iter().filter_map(read_choice).collect(),
+            best_move_changes: info.choices.iter().filter_map(read_choice).collect(),
         })
     }
 }
 
-impl<G: Analysable + Protocol> AnalysisEngine<G> for Outside<G> {
+impl<G: Analysable + ClientProtocol> AnalysisEngine<G> for Outside<G> {
     fn analyse(
         &mut self,
         situation: &Situation<G>,

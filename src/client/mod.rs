@@ -24,7 +24,7 @@ pub use launch::{Launch, shell_word, split_words};
 use process::Process;
 pub use process::Transcript;
 use protocol::Heard;
-pub use protocol::{Clocks, Limits, Protocol, Thought};
+pub use protocol::{ClientProtocol, Clocks, Limits, SearchInfo};
 
 /// How many pings a search with no time limit may answer without saying anything else.
 const SILENT_PINGS: u32 = 10;
@@ -44,7 +44,7 @@ pub enum Fault {
 
 /// How long an engine may take over things other than searching.
 #[derive(Clone, Copy, Debug)]
-pub struct Patience {
+pub struct Timeouts {
     pub startup: Duration,
     /// Also for setting options.
     pub new_game: Duration,
@@ -52,7 +52,7 @@ pub struct Patience {
     pub ping: Duration,
 }
 
-impl Default for Patience {
+impl Default for Timeouts {
     fn default() -> Self {
         let minute = Duration::from_secs(60);
         Self { startup: Duration::from_secs(10), new_game: minute, ping: minute }
@@ -65,7 +65,7 @@ pub type Tap = Arc<dyn Fn(&str) + Send + Sync>;
 /// How the caller watches over an engine.
 #[derive(Clone, Default)]
 pub struct Supervision {
-    pub patience: Patience,
+    pub timeouts: Timeouts,
     /// Once set, every wait ends with [`Fault::Cancelled`].
     pub cancelled: Arc<AtomicBool>,
     pub tap: Option<Tap>,
@@ -74,14 +74,14 @@ pub struct Supervision {
 /// An engine's move, not yet checked, and how it got there.
 pub struct Answer {
     pub mv: String,
-    pub thought: Thought,
+    pub info: SearchInfo,
     pub elapsed: Duration,
 }
 
 /// A running engine that plays `G`.
 pub struct Client<G> {
     process: Process,
-    patience: Patience,
+    timeouts: Timeouts,
     /// Settings that the engine does not have or would not take.
     pub complaints: Vec<String>,
     /// The command for the current position, which grows with each move.
@@ -90,19 +90,19 @@ pub struct Client<G> {
     has_moves: bool,
 }
 
-impl<G: Protocol> Client<G> {
+impl<G: ClientProtocol> Client<G> {
     /// Starts the engine, sets its options and waits until it is ready for games like `sample`.
     pub fn start(launch: &Launch, sample: &G, supervision: &Supervision) -> anyhow::Result<Self> {
         let context = || format!("cannot start {}", launch.name);
         let mut process = Process::spawn(launch, G::KIND, supervision).with_context(context)?;
-        let patience = supervision.patience;
-        match G::greet(&mut process, launch, sample, patience) {
+        let timeouts = supervision.timeouts;
+        match G::greet(&mut process, launch, sample, timeouts) {
             Ok(complaints) => {
                 process.keep_greeting();
                 let position_command = sample.position_command();
                 Ok(Self {
                     process,
-                    patience,
+                    timeouts,
                     complaints,
                     position_command,
                     position: *sample,
@@ -119,7 +119,7 @@ impl<G: Protocol> Client<G> {
     pub fn new_game(&mut self, start: &G) -> Result<(), Fault> {
         self.set_up(start);
         self.process.forget_game();
-        G::new_game(&mut self.process, Instant::now() + self.patience.new_game)
+        G::new_game(&mut self.process, Instant::now() + self.timeouts.new_game)
     }
 
     /// Goes to another position of the same game. The engine hears of it with the next search.
@@ -139,10 +139,10 @@ impl<G: Protocol> Client<G> {
         let go_command = G::go_command(limits, self.position.side_to_move());
         let started = self.process.send(&[&self.position_command, &go_command])?;
         let deadline = allowance.map(|allowance| started + allowance);
-        let mut thought = Thought::default();
+        let mut info = SearchInfo::default();
         let (mut last_heard, mut pings, mut awaits_pong, mut was_stopped) = (started, 0, false, false);
         loop {
-            let (time, line) = match self.process.receive(deadline.unwrap_or(last_heard + self.patience.ping))
+            let (time, line) = match self.process.receive(deadline.unwrap_or(last_heard + self.timeouts.ping))
             {
                 Err(Fault::Silent) if deadline.is_none() && !awaits_pong && pings < SILENT_PINGS => {
                     (last_heard, pings, awaits_pong) = (self.process.send(&[G::PING])?, pings + 1, true);
@@ -151,15 +151,15 @@ impl<G: Protocol> Client<G> {
                 received => received?,
             };
             (last_heard, awaits_pong) = (time, false);
-            match G::hear(line, &mut thought) {
+            match G::hear(line, &mut info) {
                 Heard::Move(mv) => {
-                    return Ok(Answer { mv, thought, elapsed: time.saturating_duration_since(started) });
+                    return Ok(Answer { mv, info, elapsed: time.saturating_duration_since(started) });
                 }
                 Heard::Pong => {}
                 Heard::Other => pings = 0,
             }
             // An engine that does not know a limit would search for ever.
-            if !was_stopped && limits.are_overrun_by(&thought) {
+            if !was_stopped && limits.are_overrun_by(&info) {
                 was_stopped = true;
                 self.process.send(&[G::STOP])?;
             }

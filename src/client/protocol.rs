@@ -7,7 +7,7 @@ use diarch_core::analysis::Score;
 use diarch_search::Side;
 
 use super::process::Process;
-use super::{Fault, Launch, Patience};
+use super::{Fault, Launch, Timeouts};
 use crate::record::Recordable;
 
 /// The clocks by side. A side may play without one.
@@ -30,9 +30,9 @@ pub struct Limits {
 
 impl Limits {
     /// Whether a search has gone further past the node or depth limit than slow checking explains.
-    pub fn are_overrun_by(&self, thought: &Thought) -> bool {
-        let nodes = self.nodes.zip(thought.nodes);
-        let depth = self.depth.zip(thought.depth);
+    pub fn are_overrun_by(&self, info: &SearchInfo) -> bool {
+        let nodes = self.nodes.zip(info.nodes);
+        let depth = self.depth.zip(info.depth);
         nodes.is_some_and(|(limit, nodes)| nodes > limit.saturating_mul(2).saturating_add(100_000))
             || depth.is_some_and(|(limit, depth)| depth > limit.saturating_add(1))
     }
@@ -40,7 +40,7 @@ impl Limits {
 
 /// The latest that an engine has said about its search.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Thought {
+pub struct SearchInfo {
     pub score: Option<Score>,
     /// Whether `score` is exact, and so stands against a later bound.
     is_exact: bool,
@@ -49,13 +49,13 @@ pub struct Thought {
     pub selective_depth: Option<u32>,
     pub nodes: Option<u64>,
     pub hash_full: Option<u32>,
-    pub table_hits: Option<u64>,
+    pub tablebase_hits: Option<u64>,
     pub line: String,
     /// Each change of the line's first move, with the nodes searched by then.
     pub choices: Vec<(u64, String)>,
 }
 
-impl Thought {
+impl SearchInfo {
     /// Takes in the fields of a UCI `info` line or a text-protocol `status` line.
     pub(super) fn update(&mut self, mut words: SplitAsciiWhitespace) {
         fn number<T: std::str::FromStr>(words: &mut SplitAsciiWhitespace) -> Option<T> {
@@ -70,7 +70,7 @@ impl Thought {
                 "seldepth" => selective_depth = number(&mut words),
                 "nodes" => self.nodes = number(&mut words),
                 "hashfull" => self.hash_full = number(&mut words),
-                "tbhits" => self.table_hits = number(&mut words),
+                "tbhits" => self.tablebase_hits = number(&mut words),
                 "lowerbound" | "upperbound" => is_exact = false,
                 "score" => {
                     score = match words.next() {
@@ -107,7 +107,7 @@ pub enum Heard {
 }
 
 /// The protocol that a game's engines speak.
-pub trait Protocol: Recordable {
+pub trait ClientProtocol: Recordable {
     const PING: &'static str;
     const STOP: &'static str;
 
@@ -116,7 +116,7 @@ pub trait Protocol: Recordable {
         engine: &mut Process,
         launch: &Launch,
         sample: &Self,
-        patience: Patience,
+        timeouts: Timeouts,
     ) -> anyhow::Result<Vec<String>>;
 
     fn new_game(engine: &mut Process, deadline: Instant) -> Result<(), Fault>;
@@ -125,7 +125,7 @@ pub trait Protocol: Recordable {
 
     fn go_command(limits: &Limits, mover: Side) -> String;
 
-    fn hear(line: &str, thought: &mut Thought) -> Heard;
+    fn hear(line: &str, info: &mut SearchInfo) -> Heard;
 
     /// The move that an engine's answer stands for, if it is legal.
     fn read_answer(&self, text: &str) -> Option<Self::Move>;
@@ -135,22 +135,22 @@ pub trait Protocol: Recordable {
 mod tests {
     use super::*;
 
-    fn thought_after(lines: &[&str]) -> Thought {
-        let mut thought = Thought::default();
-        lines.iter().for_each(|line| thought.update(line.split_ascii_whitespace()));
-        thought
+    fn thought_after(lines: &[&str]) -> SearchInfo {
+        let mut info = SearchInfo::default();
+        lines.iter().for_each(|line| info.update(line.split_ascii_whitespace()));
+        info
     }
 
     #[test]
     fn the_last_exact_score_of_the_first_line_stands() {
-        let thought = thought_after(&[
+        let info = thought_after(&[
             "depth 6 seldepth 9 multipv 1 score cp 52 nodes 111 pv e2e4 e7e5",
             "depth 6 multipv 2 score cp 10 nodes 111 pv d2d4",
             "depth 7 score cp 44 upperbound nodes 300 pv g1f3",
             "string depth 99 score mate 1",
         ]);
-        assert_eq!((thought.score, thought.depth, thought.nodes), (Some(Score::Cp(52)), Some(6), Some(300)));
-        assert_eq!(thought.line, "e2e4 e7e5");
+        assert_eq!((info.score, info.depth, info.nodes), (Some(Score::Cp(52)), Some(6), Some(300)));
+        assert_eq!(info.line, "e2e4 e7e5");
     }
 
     #[test]
@@ -158,6 +158,6 @@ mod tests {
         assert_eq!(thought_after(&["score cp 9 lowerbound"]).score, Some(Score::Cp(9)));
         assert_eq!(thought_after(&["depth 3 score mate -2"]).score, Some(Score::Mate(-2)));
         assert_eq!(thought_after(&["depth 3 score -14 nodes 5"]).score, Some(Score::Cp(-14)));
-        assert_eq!(thought_after(&["depth x score cp"]), Thought::default());
+        assert_eq!(thought_after(&["depth x score cp"]), SearchInfo::default());
     }
 }

@@ -7,15 +7,15 @@ use diarch_search::{Notation, Side};
 
 use super::process::Process;
 use super::protocol::Heard;
-use super::{Fault, Launch, Limits, Patience, Protocol, Thought};
+use super::{ClientProtocol, Fault, Launch, Limits, SearchInfo, Timeouts};
 use crate::record::Checkers;
 
-fn ask(engine: &mut Process, command: &str, patience: Duration) -> Result<String, Fault> {
+fn ask(engine: &mut Process, command: &str, timeout: Duration) -> Result<String, Fault> {
     engine.send(&[command])?;
-    Ok(engine.receive(Instant::now() + patience)?.1.to_owned())
+    Ok(engine.receive(Instant::now() + timeout)?.1.to_owned())
 }
 
-impl Protocol for Checkers {
+impl ClientProtocol for Checkers {
     const PING: &'static str = "ping";
     const STOP: &'static str = "playnow";
 
@@ -23,17 +23,17 @@ impl Protocol for Checkers {
         engine: &mut Process,
         launch: &Launch,
         _: &Self,
-        patience: Patience,
+        timeouts: Timeouts,
     ) -> anyhow::Result<Vec<String>> {
         // This also skips a banner, after which each command gets one line.
         engine.send(&["ping"])?;
-        engine.expect("pong", Instant::now() + patience.startup).context("no pong")?;
-        let game_type = ask(engine, "get gametype", patience.new_game)?;
+        engine.expect("pong", Instant::now() + timeouts.startup).context("no pong")?;
+        let game_type = ask(engine, "get gametype", timeouts.new_game)?;
         let is_english = game_type.parse().unwrap_or(21) == 21;
         ensure!(is_english, "it plays game type {game_type}, not English checkers (21)");
         let mut complaints = Vec::new();
         for (name, value) in &launch.options {
-            let reply = ask(engine, &format!("set {name} {value}"), patience.new_game)?;
+            let reply = ask(engine, &format!("set {name} {value}"), timeouts.new_game)?;
             if reply == "?" {
                 complaints.push(format!("has no option '{name}'"));
             } else if let Some(reason) = reply.strip_prefix("error ") {
@@ -72,14 +72,14 @@ impl Protocol for Checkers {
         ["getmove".to_owned()].into_iter().chain(given).collect()
     }
 
-    fn hear(line: &str, thought: &mut Thought) -> Heard {
+    fn hear(line: &str, info: &mut SearchInfo) -> Heard {
         let mut words = line.split_ascii_whitespace();
         match words.next() {
             Some("move") => return Heard::Move(words.next().unwrap_or_default().to_owned()),
             // No move will follow, and this is no legal one.
             Some("error") => return Heard::Move(line.to_owned()),
             Some("pong") => return Heard::Pong,
-            Some("status") => thought.update(words),
+            Some("status") => info.update(words),
             _ => {}
         }
         Heard::Other

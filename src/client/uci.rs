@@ -7,7 +7,7 @@ use diarch_search::{Notation, Rules, Side};
 
 use super::process::Process;
 use super::protocol::Heard;
-use super::{Fault, Launch, Limits, Patience, Protocol, Thought};
+use super::{ClientProtocol, Fault, Launch, Limits, SearchInfo, Timeouts};
 use crate::record::Chess;
 
 /// An option that the engine has.
@@ -60,7 +60,7 @@ fn read_options(engine: &mut Process, deadline: Instant) -> Result<Vec<UciOption
     }
 }
 
-impl Protocol for Chess {
+impl ClientProtocol for Chess {
     const PING: &'static str = "isready";
     const STOP: &'static str = "stop";
 
@@ -68,9 +68,9 @@ impl Protocol for Chess {
         engine: &mut Process,
         launch: &Launch,
         sample: &Self,
-        patience: Patience,
+        timeouts: Timeouts,
     ) -> anyhow::Result<Vec<String>> {
-        let offers = read_options(engine, Instant::now() + patience.startup).context("no uciok")?;
+        let offers = read_options(engine, Instant::now() + timeouts.startup).context("no uciok")?;
         let offer = |name: &str| offers.iter().find(|offer| offer.name.eq_ignore_ascii_case(name));
         let mut options = launch.options.clone();
         // Engines clear a new hash table with all their threads.
@@ -92,7 +92,7 @@ impl Protocol for Chess {
             }
         }
         engine.send(&["isready"])?;
-        engine.expect("readyok", Instant::now() + patience.new_game).context("no readyok")?;
+        engine.expect("readyok", Instant::now() + timeouts.new_game).context("no readyok")?;
         Ok(complaints)
     }
 
@@ -127,12 +127,12 @@ impl Protocol for Chess {
         ["go".to_owned()].into_iter().chain(given).collect()
     }
 
-    fn hear(line: &str, thought: &mut Thought) -> Heard {
+    fn hear(line: &str, info: &mut SearchInfo) -> Heard {
         let mut words = line.split_ascii_whitespace();
         match words.next() {
             Some("bestmove") => return Heard::Move(words.next().unwrap_or_default().to_owned()),
             Some("readyok") => return Heard::Pong,
-            Some("info") => thought.update(words),
+            Some("info") => info.update(words),
             _ => {}
         }
         Heard::Other

@@ -47,12 +47,12 @@ impl Keyboard {
         Ok(Self { prompts, typed, is_editing })
     }
 
-    pub fn ask(&self, prompt: &str, patience: Option<Duration>) -> Typed {
+    pub fn ask(&self, prompt: &str, timeout: Option<Duration>) -> Typed {
         if let Ok(early) = self.typed.try_recv() {
             return early;
         }
         self.prompts.send(prompt.to_owned()).ok();
-        self.typed.recv_timeout(patience.unwrap_or(Duration::MAX)).unwrap_or(Typed::OutOfTime)
+        self.typed.recv_timeout(timeout.unwrap_or(Duration::MAX)).unwrap_or(Typed::OutOfTime)
     }
 
     /// After [`Typed::OutOfTime`]: the line editor gives the terminal back only at the end of its line.

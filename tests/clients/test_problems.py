@@ -29,7 +29,9 @@ def test_keys_and_counts_are_popeyes():
 
 
 def test_python_chess_reads_the_variations_and_the_main_lines_reach_their_goal(tmp_path):
-    rows = [row for row in problems() if float(row["popeye_cpu_s"]) < 0.04 and "ser-s" not in row["stipulation"]]
+    rows = [
+        row for row in problems() if float(row["popeye_cpu_s"]) < 0.04 and "ser-s" not in row["stipulation"]
+    ]
     run("solve", "-", "--out", tmp_path / "out.pgn", input=lines(rows))
     text = io.StringIO((tmp_path / "out.pgn").read_text())
     for row in rows:

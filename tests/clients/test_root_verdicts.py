@@ -124,4 +124,6 @@ def test_solve_plays_its_line_out(fen, mode):
 def test_solve_plays_a_checkers_line_out():
     fen = "W:W5,9,K23:BK2,K6"
     line = json.loads(run("solve", fen, "--nodes", 20_000, "--json"))["line"]
-    assert run("checkers", input=f"position fen {fen} moves {' '.join(line)}\nresult\n").endswith("white wins\n")
+    assert run("checkers", input=f"position fen {fen} moves {' '.join(line)}\nresult\n").endswith(
+        "white wins\n"
+    )

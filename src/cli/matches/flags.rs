@@ -100,9 +100,9 @@ impl Request {
             "tbpieces" => {
                 adjudication.tablebase_pieces = Some(flag.value()?.count(0)?).filter(|&pieces| pieces > 0)
             }
-            "startup-ms" => plan.patience.startup = flag.value()?.milliseconds()?,
-            "ucinewgame-ms" => plan.patience.new_game = flag.value()?.milliseconds()?,
-            "ping-ms" => plan.patience.ping = flag.value()?.milliseconds()?,
+            "startup-ms" => plan.timeouts.startup = flag.value()?.milliseconds()?,
+            "ucinewgame-ms" => plan.timeouts.new_game = flag.value()?.milliseconds()?,
+            "ping-ms" => plan.timeouts.ping = flag.value()?.milliseconds()?,
             "event" => style.event = Some(flag.value()?.0.to_owned()),
             "site" => style.site = Some(flag.value()?.0.to_owned()),
             "resume" => plan.resumes = flag.switch()?,
