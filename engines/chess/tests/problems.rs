@@ -1,8 +1,10 @@
 //! The problem solver against a brute force on an independent library, in seeded random positions.
 
 use cozy_chess::{Board, Move};
-use diarch_chess::{Piece, Position, Square};
-use diarch_search::{Allowance, Genre, Goal, Notation, ProblemSolver, Rules, Signals, Stipulation};
+use diarch_chess::{Kind, Piece, Position, Square};
+use diarch_search::{
+    Allowance, Genre, Goal, MovesLeft, Notation, ProblemSolver, Rules, Signals, Solvable, Stipulation,
+};
 use fastrand::Rng;
 
 fn moves(board: &Board) -> Vec<Move> {
@@ -180,8 +182,8 @@ fn self_and_reflex_play_equal_the_brute_force() {
         2,
         &[
             ("s#1", 8, 1000),
-            ("s#2", 6, 400),
-            ("s#3", 3, 40),
+            ("s#2", 6, 1000),
+            ("s#3", 5, 400),
             ("s=2", 4, 300),
             ("r#2", 7, 100),
             ("r=2", 4, 50),
@@ -200,4 +202,50 @@ fn series_play_equals_the_brute_force() {
         4,
         &[("ser-#4", 4, 40), ("ser-=3", 5, 100), ("ser-h#3", 6, 60), ("ser-h=3", 4, 60), ("ser-s#3", 4, 60)],
     );
+}
+
+/// Plays random moves from random positions. Wherever the next move could reach a goal, no position on the way
+/// may have been given up. This tries far longer solutions than the brute force can.
+pub fn check_pruning(seed: u64, games: usize) -> [usize; 2] {
+    let (mut random, mut reached) = (Rng::with_seed(seed), [0; 2]);
+    let mut pruners: [<Position as Solvable>::Pruner; 2] = Default::default();
+    for game in 0..games {
+        let Some((start, _)) = random_position(&mut random, 2 + game % 9, false) else { continue };
+        let mut line = vec![start];
+        while let Some(&last) = line.last().filter(|_| line.len() < 12) {
+            let next: Vec<_> = last.legal_moves().iter().map(|&mv| last.after(mv)).collect();
+            for end in next.iter().filter(|end| end.count_moves() == 0) {
+                let place = usize::from(end.in_check());
+                reached[place] += 1;
+                assert_reachable(&line, end, &mut pruners[place]);
+            }
+            let Some(position) = random.choice(next) else { break };
+            line.push(position);
+        }
+    }
+    reached
+}
+
+fn assert_reachable(line: &[Position], end: &Position, pruner: &mut <Position as Solvable>::Pruner) {
+    let (goal, finisher) = (if end.in_check() { Goal::Mate } else { Goal::Stalemate }, !end.side_to_move());
+    let king = Some(Piece::new(!finisher, Kind::King));
+    let square = (0..64).find(|&index| end.piece(Square::from_index(index)) == king).unwrap();
+    for (plies, position) in (1_u32..).zip(line.iter().rev()) {
+        let left = MovesLeft { goal, finisher, finisher_moves: plies.div_ceil(2), other_moves: plies / 2 };
+        let endings = position.reachable_endings(pruner, left, 1 << square);
+        assert_ne!(endings, 0, "{} in {plies} plies from {}", end.fen(), position.fen());
+    }
+}
+
+#[test]
+fn no_goal_that_random_play_reaches_is_pruned() {
+    let [stalemates, mates] = check_pruning(5, 30_000);
+    assert!(stalemates > 300 && mates > 1000, "{stalemates} stalemates and {mates} mates");
+}
+
+#[test]
+fn a_blocking_pawn_does_not_hide_a_check_from_further_off() {
+    // 1. O-O Kc1 2. Kh8 Kb2 3. Rg8 Rh1#, although the pawn on g7 could take a rook on h6.
+    let position = Position::from_fen("4k2r/4p1p1/8/8/1P6/2Pp4/P2P4/R2K4 b k").unwrap();
+    assert_eq!(solve(&position, "h#3".parse().unwrap(), false), (vec!["e8h8".to_owned()], 1, 0));
 }

@@ -120,11 +120,12 @@ impl<'a> Blockers<'a> {
         }
     }
 
-    /// `check` is the checking piece's square and those between it and the king.
+    /// `check` is the checking piece's square and those between it and the king. A line piece may stand
+    /// further off than that, out of the pawn's reach, so only a knight is sure to be captured.
     #[inline(always)]
     fn pawn_parries(&self, check: Bitboard, king: Square, pawn: Square) -> bool {
         let between = check.fold(Bitboard::EMPTY, |line, end| line | attacks::between(king, end));
-        (attacks::pawn(self.side, pawn) & check & !between | pawn.bit().shifted(forward(self.side)) & between)
-            .any()
+        let capture = attacks::pawn(self.side, pawn) & check & attacks::knight(king);
+        (capture | pawn.bit().shifted(forward(self.side)) & between).any()
     }
 }

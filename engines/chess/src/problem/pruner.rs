@@ -36,6 +36,7 @@ impl Pruner {
         let key = finisher.fold(castling, |key, at| key ^ zobrist::piece(position.piece_at(at), at));
         let (mut range, mut unseen, mut open) =
             (distance::king_starts(position, !left.finisher), squares, Bitboard::EMPTY);
+        let is_last_question = left.finisher_moves + left.other_moves <= 2;
         for moves in (0..=left.other_moves).rev() {
             for square in range & unseen {
                 if (left.goal == Goal::Mate || may_stop_officers(position, left, square, moves))
@@ -44,6 +45,9 @@ impl Pruner {
                         .iter()
                         .any(|need| blockers.can_meet(need, square, moves))
                 {
+                    if is_last_question {
+                        return squares;
+                    }
                     open |= square.bit();
                 }
             }
