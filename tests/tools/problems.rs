@@ -74,12 +74,21 @@ fn solutions_read_as_problemists_write_them() {
 }
 
 #[test]
+fn json_has_the_set_play() {
+    let run = solve("k7/8/1K6/8/8/8/8/7R b h#1*\nk7/8/1K6/8/8/8/8/7R w #2*", "--json");
+    assert_eq!(proofs(&run, "set_play"), json!([[["h1h8"]], [["a8b8", "h1h8"]]]));
+}
+
+#[test]
 fn only_defences_that_parry_the_threat_are_shown() {
     for flags in ["--stipulation #2", "--prove"] {
         let run = solve("7k/8/8/p7/8/8/8/KRR5 w", flags);
         run.says(0, &["1. Rb7!  threat: 2. Rc8#"]);
         assert!(!run.stdout.contains("1... a4"), "{}", run.stdout);
     }
+    let steinitz_gambit = solve("4r1b1/1p4B1/pN2pR2/RB2k3/1P2N2p/2p3b1/n2P1p1r/5K1n w", "--prove --mate 3");
+    steinitz_gambit.says(0, &["1. Ke2!", "    1... f1=N+ 2. Rf2+", "    1... Kd4 2. Rf4+"]);
+    assert_eq!(steinitz_gambit.stdout.matches("\n    1... ").count(), 4, "{}", steinitz_gambit.stdout);
 }
 
 #[test]

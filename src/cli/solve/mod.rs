@@ -112,7 +112,10 @@ impl Options {
         batch.limits.shorten_until = (!self.flags.has_limit()).then_some(USUAL_TIME);
         let method =
             if self.prove { Method::Prove } else { self.multipv.map_or(Method::Search, Method::MultiPv) };
-        let time = if self.flags.has_limit() { batch.limits.time } else { Some(PROOF_TIME) };
+        // A depth means nothing to a problem, which has its own length.
+        let Limits { time, nodes, .. } = batch.limits;
+        let is_limited = self.flags.has_limit() && (time.is_some() || nodes.is_some());
+        let time = if is_limited { time } else { Some(PROOF_TIME) };
         let problem_limits = Limits { time, ..batch.limits };
         Ok(Solver { batch, method, seeks_rivals: self.unique, problem_limits, detail: Detail::default() })
     }

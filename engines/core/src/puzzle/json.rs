@@ -53,6 +53,8 @@ struct ProofRow {
     result: String,
     keys: Vec<String>,
     complete: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    set_play: Option<Vec<Vec<String>>>,
     #[serde(flatten)]
     play: PlayRow,
 }
@@ -128,7 +130,10 @@ fn proof_row<G: Analysable>(position: &G, proof: &Proof<G::Move>) -> ProofRow {
             short_count: solutions.short_count,
         },
     };
+    let passed = position.passed().unwrap_or(*position);
+    let set_play = || proof.set_lines().iter().map(|line| moves(proof, &passed, line)).collect();
     ProofRow {
+        set_play: proof.problem.stipulation.has_set_play.then(set_play),
         stipulation: proof.problem.stipulation.to_string(),
         result: proof.soundness().to_string(),
         keys: proof.keys().into_iter().map(|key| position.protocol_move(key)).collect(),

@@ -133,6 +133,16 @@ impl<M: Copy> Proof<M> {
         }
     }
 
+    /// The set play. Against a defence, each line is only a move of the defender's and its answer.
+    pub fn set_lines(&self) -> Vec<Vec<M>> {
+        let line =
+            |it: &Defence<M>| [it.mv].into_iter().chain(it.answer.as_ref().map(|play| play.mv)).collect();
+        match &self.play {
+            Solved::Tree(tree) => tree.set_play.iter().map(line).collect(),
+            Solved::Lines { set_play, .. } => set_play.iter().flat_map(|it| it.lines.clone()).collect(),
+        }
+    }
+
     /// Each move of a solution with the position that it is made in, since in a series the sides do not
     /// take turns.
     pub fn replay<G: Analysable<Move = M>>(&self, start: &G, line: &[M]) -> Vec<(G, M)> {
