@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Makes FOLDER/network.nnue from nothing, in about 13 core-hours, with 31 GB of disk and 18 GB of memory.
-# Run it again to resume. STOCKFISH is the teacher, 15.1 or 18; the latter makes the stronger network.
+# Run it again to resume. STOCKFISH is the teacher: 15.1, 18 or 19. A later one makes a stronger network.
 # OPENINGS is a book of positions from real games: the shipped network had the UHO set.
 set -euo pipefail
 (($# == 3 || $# == 4)) || { echo "usage: $0 DIARCH STOCKFISH FOLDER [OPENINGS]" >&2; exit 2; }

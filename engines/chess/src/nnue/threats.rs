@@ -144,7 +144,7 @@ mod tests {
     fn random_positions() -> Vec<Position> {
         let mut random = fastrand::Rng::with_seed(4);
         // En passant empties two squares between the rook and the queen.
-        let en_passant = Position::from_fen("7k/8/8/r2pP2Q/8/8/8/7K w - d6").unwrap();
+        let en_passant = Position::from_fen("k7/8/8/r2pP2Q/8/8/8/7K w - d6").unwrap();
         let mut positions = vec![en_passant, en_passant.after(en_passant.parse_move("exd6").unwrap())];
         for _ in 0..12 {
             let mut position = Position::shuffled_start(true, |rank| random.shuffle(rank));
