@@ -21,12 +21,12 @@ struct Novice {
 }
 
 const NOVICES: [Novice; 8] = [
-    Novice { temperature: 300.0, oversight: 0.5, finishing_nodes: 50 },
-    Novice { temperature: 175.0, oversight: 0.35, finishing_nodes: 100 },
-    Novice { temperature: 112.0, oversight: 0.25, finishing_nodes: 200 },
-    Novice { temperature: 74.0, oversight: 0.16, finishing_nodes: 400 },
-    Novice { temperature: 50.0, oversight: 0.1, finishing_nodes: 500 },
-    Novice { temperature: 34.0, oversight: 0.06, finishing_nodes: 700 },
+    Novice { temperature: 320.0, oversight: 0.5, finishing_nodes: 50 },
+    Novice { temperature: 190.0, oversight: 0.35, finishing_nodes: 100 },
+    Novice { temperature: 122.0, oversight: 0.25, finishing_nodes: 200 },
+    Novice { temperature: 80.0, oversight: 0.16, finishing_nodes: 400 },
+    Novice { temperature: 53.0, oversight: 0.1, finishing_nodes: 500 },
+    Novice { temperature: 36.0, oversight: 0.06, finishing_nodes: 700 },
     Novice { temperature: 21.0, oversight: 0.035, finishing_nodes: FINISHING_NODES },
     Novice { temperature: 8.0, oversight: 0.01, finishing_nodes: FINISHING_NODES },
 ];
@@ -114,17 +114,20 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
     ) -> Outcome<G::Move> {
         let limits = Limits { depth: Some(1), multi_pv: usize::MAX, ..limits.clone() };
         let mut outcome = self.search(game, &limits, signals, None);
-        let (position, overlooks_replies) = (game.position(), fastrand::f64() < novice.oversight);
-        let status_quo = self.evaluate(position);
+        let overlooks_replies = fastrand::f64() < novice.oversight;
+        let best_quiet_move = outcome.lines.iter().find(|line| !G::is_noisy(line.moves[0]));
+        // With an oversight, a move that loses material seems as good as this, plus whatever it takes.
+        let status_quo = best_quiet_move.filter(|_| overlooks_replies).map(|line| line.score.units());
         let seeming_score = |line: &Line<G::Move>| {
-            let (mv, allows_capture) =
-                (line.moves[0], line.moves.get(1).is_some_and(|&reply| G::is_noisy(reply)));
-            match game.after(mv).ending() {
-                Some(Ending::Loss) => line.score,
+            let (gain, next) = (game.position().gain(line.moves[0]), game.after(line.moves[0]));
+            match (next.ending(), status_quo) {
+                (Some(Ending::Loss), _) => line.score,
                 // One ply of search does not see a stalemate.
-                Some(_) => Score::DRAW,
-                None if overlooks_replies && allows_capture => line.score.max(status_quo + position.gain(mv)),
-                None => line.score,
+                (Some(_), _) => Score::DRAW,
+                (None, Some(status_quo)) if can_win_material(next.position()) => {
+                    line.score.max(Score::from_evaluation(status_quo + gain))
+                }
+                (None, _) => line.score,
             }
         };
         draw_lots::<G>(&mut outcome.lines, novice.temperature, seeming_score);
@@ -143,6 +146,10 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
         draw_lots::<G>(&mut outcome.lines, OPENING_TEMPERATURE, |line| line.score);
         outcome
     }
+}
+
+fn can_win_material<G: Game>(position: &G) -> bool {
+    position.legal_moves().into_iter().any(|mv| G::is_noisy(mv) && position.see_at_least(mv, 1))
 }
 
 /// Chance in the count keeps a level from answering a position the same way every time.
