@@ -1,10 +1,4 @@
 import js from "@eslint/js";
 
-// A report's scripts are joined into one, so they share their top-level names. `tsc` checks those.
-export default [
-  js.configs.recommended,
-  {
-    languageOptions: { sourceType: "script" },
-    rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
-  },
-];
+// `tsc` knows the browser's names, so it is left to find those that are not defined.
+export default [js.configs.recommended, { rules: { "no-undef": "off" } }];

@@ -7,6 +7,7 @@
 
 mod arena;
 mod batch;
+mod board;
 mod book;
 mod cli;
 mod client;

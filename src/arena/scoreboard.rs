@@ -43,7 +43,7 @@ impl Scoreboard {
     pub fn new(plan: &Plan) -> Self {
         let mut standings = Standings::default();
         (standings.sprt, standings.counts_pairs) = (plan.sprt, plan.counts_single_games.then_some(false));
-        Self { standings, report: plan.report.clone().map(|path| (path, Report::default())) }
+        Self { standings, report: plan.report.clone().map(|path| (path, Report::new(plan))) }
     }
 
     pub fn has_report(&self) -> bool {

@@ -2,6 +2,7 @@
 
 mod analyse;
 mod batch_flags;
+mod board;
 mod columns;
 mod endgame;
 mod game_files;
@@ -55,6 +56,8 @@ enum Command {
     Analyse(analyse::Options),
     /// Play a game in the terminal
     Play(play::Options),
+    /// Play, analyse, review and practise on a board in the browser
+    Board(board::Options),
     /// Count the lines of a given length from a position
     Perft(perft::Options),
     /// Search a fixed set of positions, and print the node count and the speed
@@ -160,6 +163,7 @@ fn obey(command: Option<Command>) -> anyhow::Result<ExitCode> {
         Some(Command::Solve(options)) => options.run(),
         Some(Command::Analyse(options)) => options.run(),
         Some(Command::Play(options)) => options.run(),
+        Some(Command::Board(options)) => options.run(),
         Some(Command::Perft(options)) => options.run(),
         Some(Command::Bench { game }) => bench(game),
         Some(Command::Match(arguments)) => matches::run(arguments),

@@ -80,7 +80,7 @@ fn the_report_keeps_names_as_text_and_needs_no_other_file() {
     assert_eq!(page.matches("</script>").count(), 1);
     assert!(["<b>", "<i>", "<!--", "src=", "href="].iter().all(|markup| !page.contains(markup)));
     // e4 is cell 36 and e2 is cell 52.
-    assert!(page.contains(r#"[["1. e4","\u003ci>","36P52."]]"#));
+    assert!(page.contains(r#"[["e4",[52,36],"36P52.",null,"\u003ci>"]]"#));
 }
 
 #[test]

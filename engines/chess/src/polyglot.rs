@@ -52,18 +52,26 @@ impl PolyglotBook {
         random: &mut fastrand::Rng,
     ) -> io::Result<Option<Move>> {
         let position = game.position();
-        let mut moves = position.legal_moves();
-        moves.retain(|mv| !game.earlier_keys().contains(&position.after(*mv).key()));
+        let mut moves = self.moves(position)?;
+        moves.retain(|&(mv, _)| !game.earlier_keys().contains(&position.after(mv).key()));
         let (mut chosen, mut total) = (None, 0);
-        for key in position.polyglot_keys() {
-            for entry in self.entries_with(key)?.into_iter().filter(|entry| entry.weight > 0) {
-                if let Some(&mv) = moves.iter().find(|&&mv| is_written(mv, entry.mv)) {
-                    total += u64::from(entry.weight);
-                    chosen = if random.u64(..total) < entry.weight.into() { Some(mv) } else { chosen };
-                }
-            }
+        for (mv, weight) in moves {
+            total += u64::from(weight);
+            chosen = if random.u64(..total) < weight.into() { Some(mv) } else { chosen };
         }
         Ok(chosen)
+    }
+
+    /// The book's legal moves, with their weights, which are above 0.
+    pub fn moves(&self, position: &Position) -> io::Result<Vec<(Move, u16)>> {
+        let (legal, mut moves) = (position.legal_moves(), Vec::new());
+        for key in position.polyglot_keys() {
+            for entry in self.entries_with(key)?.into_iter().filter(|entry| entry.weight > 0) {
+                moves
+                    .extend(legal.iter().find(|&&mv| is_written(mv, entry.mv)).map(|&mv| (mv, entry.weight)));
+            }
+        }
+        Ok(moves)
     }
 
     fn entries_with(&self, key: u64) -> io::Result<Vec<Entry>> {

@@ -6,6 +6,7 @@
 pub mod analysis;
 pub mod ballots;
 pub mod bench;
+pub mod board;
 pub mod checkerboard;
 pub mod openings;
 pub mod play;

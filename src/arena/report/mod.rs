@@ -1,18 +1,24 @@
 //! A match as one HTML page that needs nothing else.
 
+mod terms;
+
+use diarch_core::analysis::Analysable;
 use serde_json::json;
 
-use super::{Standings, Tally};
+use super::{Plan, Standings, Tally};
 use crate::page::{self, GAMES_SHOWN, Replay, to_script};
-use crate::record::{Record, Recordable};
+use crate::record::{Checkers, Chess, Record, Recordable};
 
 /// The charts keep between this many points and twice as many.
 const CHART_POINTS: usize = 200;
 const CHARTED_PLAYERS: usize = 8;
 const CROSSTABLE_PLAYERS: usize = 40;
+const SCRIPTS: [&str; 2] =
+    [include_str!("../../../web/reports/chart.js"), include_str!("../../../web/reports/match.js")];
 
 #[derive(Default)]
 pub struct Report {
+    terms: Vec<(String, String)>,
     /// Each as JSON.
     games: Vec<String>,
     /// After so many games, the tallies of the first players.
@@ -22,6 +28,10 @@ pub struct Report {
 }
 
 impl Report {
+    pub fn new(plan: &Plan) -> Self {
+        Self { terms: terms::describe(plan), ..Self::default() }
+    }
+
     /// Takes a game that `standings` has just counted.
     pub fn add<G: Recordable>(&mut self, record: &Record<G>, standings: &Standings) {
         if self.games.len() < GAMES_SHOWN {
@@ -55,14 +65,14 @@ impl Report {
                 json!({ "games": games, "estimates": estimates, "llr": llr })
             })
             .collect();
-        let data =
-            json!({ "results": results, "endings": endings, "crosstable": crosstable, "history": history });
+        let data = json!({ "results": results, "endings": endings, "crosstable": crosstable, "history": history, "terms": self.terms,
+ "steepness": { "chess": Chess::SCALE.steepness, "checkers": Checkers::SCALE.steepness } });
         format!(
             include_str!("page.html"),
             head = page::head("Match report"),
             data = to_script(&data),
             games = self.games.join(",\n"),
-            script = [page::SCRIPT, include_str!("chart.js"), include_str!("page.js")].concat(),
+            script = page::script(&SCRIPTS),
         )
     }
 }

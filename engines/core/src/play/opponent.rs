@@ -28,6 +28,11 @@ impl<G: Analysable> Opponent<G> {
         Ok(Self { engine })
     }
 
+    /// Only full strength uses more than one.
+    pub fn with_threads(mut self, threads: usize) -> Result<Self, EngineError> {
+        self.engine.set_threads(threads).map(|()| self)
+    }
+
     pub fn choose_move(&mut self, game: &GameInPlay<G>, level: Level, signals: &Signals) -> Option<G::Move> {
         let clock = game.clock(game.mover()).zip(game.time_left()).map(|(clock, left)| {
             let increment = match clock.control {

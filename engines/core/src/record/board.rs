@@ -34,6 +34,16 @@ pub trait Board: Rules {
 
     /// The cell that the moving piece starts from, then each that it lands on.
     fn path(&self, mv: Self::Move) -> Vec<usize>;
+
+    /// The cell of a king that is in check.
+    fn checked_cell(&self) -> Option<usize> {
+        None
+    }
+
+    /// The cell of the rook, if the move castles.
+    fn castling_rook(_mv: Self::Move) -> Option<usize> {
+        None
+    }
 }
 
 fn chess_cell(square: diarch_chess::Square) -> usize {
@@ -55,6 +65,15 @@ impl Board for Chess {
 
     fn path(&self, mv: Self::Move) -> Vec<usize> {
         [mv.from(), self.written_target(mv)].map(chess_cell).into()
+    }
+
+    fn checked_cell(&self) -> Option<usize> {
+        let king = diarch_chess::Piece::new(self.side_to_move(), diarch_chess::Kind::King);
+        self.in_check().then(|| self.cells().iter().position(|&cell| cell == Some(Piece::Chess(king))))?
+    }
+
+    fn castling_rook(mv: Self::Move) -> Option<usize> {
+        mv.is_castle().then(|| chess_cell(mv.to()))
     }
 }
 

@@ -51,7 +51,7 @@ impl<G: Analysable> Review<G> {
 }
 
 /// As much of the line as is worth reading.
-fn shown<M: Copy>(analysis: &Analysis<M>) -> &[M] {
+pub(super) fn shown<M: Copy>(analysis: &Analysis<M>) -> &[M] {
     let is_whole = analysis.mate().is_some() && analysis.line.len() <= MATING_VARIATION_PLIES;
     if is_whole { &analysis.line } else { &analysis.line[..analysis.line.len().min(VARIATION_PLIES)] }
 }

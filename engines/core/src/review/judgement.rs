@@ -22,6 +22,11 @@ pub enum Mark {
 impl Mark {
     pub const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
 
+    /// What a move deserves that scores `played` where `best` was to be had.
+    pub fn of<G: Analysable>(position: &G, best: Score, played: Score) -> Option<Self> {
+        Judgement::of(position, best, played).mark
+    }
+
     /// The winning chances that it throws away, at least.
     fn loss(self) -> f64 {
         [0.05, 0.10, 0.15][self as usize]

@@ -90,10 +90,14 @@ impl<G: Analysable> Review<G> {
         self.judgements[ply]?.mark
     }
 
-    /// White's, after so many plies. An engine that gives no score is taken to see a level game.
-    pub fn winning_chances(&self, plies: usize) -> f64 {
-        let chances = G::SCALE.winning_chances(self.analyses[plies].score.unwrap_or(Score::Cp(0)));
-        if self.mover(plies) == white::<G>() { chances } else { 1.0 - chances }
+    /// For the side to move after so many plies.
+    pub fn score(&self, plies: usize) -> Option<Score> {
+        self.analyses[plies].score
+    }
+
+    /// From the position after so many plies, as far as it is worth reading.
+    pub fn best_line(&self, plies: usize) -> &[G::Move] {
+        annotate::shown(&self.analyses[plies])
     }
 
     fn judgements_of(&self, side: Side) -> impl Iterator<Item = Judgement> {

@@ -1,2 +1,0 @@
-// What report.html defines for its scripts.
-declare const games: Review[];

@@ -1,0 +1,39 @@
+import assert from "node:assert/strict";
+import { browserTest } from "./harness.js";
+import { GAMES, saved, serve } from "./support.js";
+
+for (const [game, { file, text, loser, blunder, refutation }] of Object.entries(GAMES)) {
+  browserTest(`${game}: a file is reviewed, and its player's mistakes are practised`, async profile => {
+    const second = `[White "${loser}"]\n[Black "Bo"]\n\n${game === "chess" ? "1. d4 d5" : "1. 9-14 22-18"} *\n`;
+    const own = await serve(saved(file, text + second));
+    profile.context.on("close", own.stop);
+    const tab = await profile.open(own.address);
+    await tab.sees(".player", loser);
+    await tab.press("Review");
+    await tab.page.selectOption("#review-time", "50");
+    await tab.press("Review all");
+    await tab.sees("#player-summary td:first-child", "2");
+    assert.equal(await tab.page.inputValue("#player"), loser);
+
+    await tab.sees(".graph circle.blunder");
+    await tab.page.locator(".moves .blunder", { hasText: blunder }).click();
+    await tab.sees(".badge.blunder");
+    await tab.sees("[aria-label=Refutation] .move", refutation);
+    const better = tab.page.locator("[aria-label=Better] .move");
+    const best = (await better.first().textContent()).split("\u00a0")[1];
+    await better.first().click();
+    await tab.page.keyboard.press("ArrowRight");
+    assert.equal(await better.nth(1).getAttribute("aria-current"), "true");
+    await tab.page.reload();
+    await tab.press("Next mistake");
+    await tab.sees(".explanation [aria-label=Better]");
+
+    await tab.press("Practise the mistakes");
+    await tab.page.locator("#puzzles button", { hasText: `${blunder} was played` }).click();
+    await tab.sees("#puzzle-name", blunder);
+    await tab.type(blunder);
+    await tab.sees("#task", `${blunder} is not it`);
+    await tab.type(best);
+    await tab.sees("#task .good");
+  });
+}
