@@ -147,8 +147,9 @@ impl Reader {
         let language = self.language;
         let is_option = |word: &str| language.find(COMMANDS, word).is_none() || word.len() < 3;
         while let Some(word) = self.words.take_if(|word| is_option(word).then(|| word.to_owned())) {
-            let setting =
-                language.find(OPTIONS, &word).ok_or_else(|| format!("'{word}' names no one option"))?;
+            let setting = language
+                .find(OPTIONS, &word)
+                .ok_or_else(|| format!("'{word}' is no option, or is the start of several"))?;
             match setting {
                 Setting::Unorthodox => {
                     return Err(format!("the option '{word}' changes the rules, and is not offered"));
