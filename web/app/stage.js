@@ -22,7 +22,7 @@ export const viewer = new Viewer();
 export const input = new MoveInput(viewer.board, play);
 
 const [visit, legalMoves] = [new Latest(), new Latest()];
-/** @type {Promise<unknown>} A typed move waits for this, which is set while the user may move. */
+/** @type {Promise<Moves | null>} A typed move waits for this, which is set while the user may move. */
 let offered = Promise.resolve(null);
 
 /**
@@ -73,8 +73,9 @@ async function type(text) {
   const mode = modes[workspace.mode];
   if (mode?.type) return mode.type(text);
   const { tree, node } = viewer;
-  if (!await offered) throw new Refusal("No move can be made here now.");
-  const step = await ask(tree.game, "parse", { place: tree.place(node), text });
+  const moves = await offered;
+  if (!moves) throw new Refusal("No move can be made here now.");
+  const step = moves.steps.find(({ name }) => name === text) ?? await ask(tree.game, "parse", { place: tree.place(node), text });
   if (node === viewer.node) play(step);
 }
 

@@ -26,8 +26,8 @@ export function playLine(steps, shown = steps.length) {
     isNew ||= !node.children.some(({ move }) => move === step.move);
     return node = extend(node, step);
   });
-  viewer.load(viewer.tree, nodes[shown - 1]);
-  if (isNew) saveEdit();
+  if (isNew) finishEdit(nodes[shown - 1]);
+  else viewer.go(nodes[shown - 1]);
 }
 
 /** @param {TreeNode} node The one to show once the tree has been changed. */

@@ -1,15 +1,16 @@
 // Times the board in Chromium. Linux only, after `npm ci --prefix .ci`:
 //
-//     DIARCH=target/release/diarch node bench/board.js CHESS_GAMES.pgn CHECKERS_GAMES.pdn
+//     DIARCH=target/release/diarch node bench/board.mjs CHESS_GAMES.pgn CHECKERS_GAMES.pdn
 //
-// For each file it prints the time from a move to the first engine line, and what it costs to open 10,000 and
-// 100,000 of its games, repeated as often as that takes.
+// For each file it prints the time from a move to the first engine line, and what it costs to open GAMES
+// (10,000 unless set) of its games and ten times as many, repeated as often as that takes.
 
 import { readFileSync } from "node:fs";
 import { extname } from "node:path";
 import { launch, newProfile, saved, serve } from "../tests/browser/support.js";
 
 const MOVES = 30;
+const GAMES = Number(process.env.GAMES ?? 10_000);
 const TICKS_PER_SECOND = 100;
 
 /** @param {number} pid */
@@ -63,10 +64,10 @@ for (const file of process.argv.slice(2)) {
     return `${file}\n  a move to the first line: median ${median} ms, at most ${most} ms, over ${times.length} moves`;
   });
 
-  for (const count of [10_000, 100_000]) {
+  for (const count of [GAMES, 10 * GAMES]) {
     await report(repeated(count), async (tab, server) => {
       const now = async () => (await tab.page.evaluate("performance.now()") / 1000).toFixed(2);
-      await tab.page.waitForFunction("document.querySelector('.moves .move')");
+      await tab.page.waitForFunction(() => document.querySelector(".moves .move"));
       const first = await now();
       await tab.page.uncheck("#engine-on");
       await tab.sees("#games-count", /games$/);
