@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Mates found at a million nodes with their length hidden, beside other engines. In the summary, "Solved"
 # counts the mates that are as short as the file's. Every STEP-th problem is taken: an even step keeps to the
-# even lines, which the mate mode was not tuned on.
+# even lines, which the mate search was not tuned on.
 set -euo pipefail
 (($# >= 3)) || { echo "usage: $0 DIARCH MATETRACK.epd STEP [ENGINE...]" >&2; exit 2; }
 

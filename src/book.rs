@@ -5,12 +5,12 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use diarch_chess::PolyglotBook;
 use diarch_core::openings::{Book, Opening};
-use diarch_core::record::{Kind, ParseError, Recordable};
+use diarch_core::record::{GameKind, ParseError, Recordable};
 
 use crate::files::{cannot_read, open_text};
 
 /// A `.bin` is a Polyglot book, and anything else is text.
-pub fn open_book(path: &Path, plies: Option<usize>, presumed: Option<Kind>) -> Result<Book> {
+pub fn open_book(path: &Path, plies: Option<usize>, presumed: Option<GameKind>) -> Result<Book> {
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bin")) {
         return Ok(Book::of_text(open_text(path)?, plies, presumed));
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::files::open_text;
-use crate::record::{Checkers, Chess, Kind, Lines, ParseError, RawGame, Reader, Record, Recordable};
+use crate::record::{Checkers, Chess, GameKind, Lines, ParseError, RawGame, Reader, Record, Recordable};
 use crate::stdout::notify;
 
 /// Does something with each game, be it chess or checkers.
@@ -13,7 +13,10 @@ pub trait Visitor {
 }
 
 /// Each game of a file, or what is wrong with it. A file with none is an error too.
-pub fn games_in(lines: Lines, presumed: Option<Kind>) -> impl Iterator<Item = Result<RawGame, ParseError>> {
+pub fn games_in(
+    lines: Lines,
+    presumed: Option<GameKind>,
+) -> impl Iterator<Item = Result<RawGame, ParseError>> {
     let nothing = lines.error(1, "no game was found in this file");
     let mut games = Reader::new(lines, presumed);
     [games.next().unwrap_or(Err(nothing))].into_iter().chain(games)
@@ -36,13 +39,13 @@ impl Skipped {
     pub fn read(
         &mut self,
         path: &Path,
-        presumed: Option<Kind>,
+        presumed: Option<GameKind>,
         visitor: &mut impl Visitor,
     ) -> anyhow::Result<()> {
         for game in games_in(open_text(path)?, presumed) {
             let visited = game.and_then(|game| match game.kind {
-                Kind::Chess => game.replay::<Chess>().map(|record| visitor.visit(&record)),
-                Kind::Checkers => game.replay::<Checkers>().map(|record| visitor.visit(&record)),
+                GameKind::Chess => game.replay::<Chess>().map(|record| visitor.visit(&record)),
+                GameKind::Checkers => game.replay::<Checkers>().map(|record| visitor.visit(&record)),
             });
             match visited {
                 Ok(counts) => self.uncounted += u64::from(!counts?),

@@ -19,7 +19,7 @@ mod genfens;
 mod page;
 mod stdio;
 mod stdout;
-mod tables;
+mod tablebases;
 mod terminal;
 mod train;
 

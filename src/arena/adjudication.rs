@@ -6,7 +6,7 @@ use diarch_search::{Playthrough, Side, Verdict, tablebase_verdict};
 
 use super::Finish;
 use crate::client::Score;
-use crate::tables::{Tabled, Tables};
+use crate::tablebases::{HasTablebases, TablebaseFolders};
 
 /// A draw by agreement: both scores stay within `score` of zero for `moves` moves each.
 #[derive(Clone, Copy, Debug)]
@@ -32,7 +32,7 @@ pub struct Adjudication {
     pub resign: Option<ResignRule>,
     /// Moves by each side, after the opening.
     pub max_moves: Option<u32>,
-    pub tables: Option<Arc<Tables>>,
+    pub tables: Option<Arc<TablebaseFolders>>,
     /// The most pieces at which the tables decide.
     pub tablebase_pieces: Option<u32>,
 }
@@ -72,7 +72,7 @@ impl Adjudicator {
     }
 
     /// The end that the tables give the game, and the side that it happens to.
-    pub fn look_up<G: Tabled>(&self, game: &Playthrough<G>) -> Option<(Finish, Side)> {
+    pub fn look_up<G: HasTablebases>(&self, game: &Playthrough<G>) -> Option<(Finish, Side)> {
         let (position, tables) = (game.position(), G::tables(self.rules.tables.as_ref()?));
         if self.rules.tablebase_pieces.is_some_and(|most| position.occupied().count_ones() > most) {
             return None;

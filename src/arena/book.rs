@@ -6,7 +6,7 @@ use diarch_core::openings::Book;
 pub use diarch_core::openings::Opening;
 
 use super::generated::Generates;
-use crate::record::{Kind, ParseError, Recordable};
+use crate::record::{GameKind, ParseError, Recordable};
 
 /// So many openings identify a book, however few of them a match needs.
 const IDENTIFYING_OPENINGS: usize = 1000;
@@ -22,7 +22,7 @@ pub struct BookChoice {
 }
 
 impl BookChoice {
-    pub fn open(&self, presumed: Option<Kind>) -> anyhow::Result<Book> {
+    pub fn open(&self, presumed: Option<GameKind>) -> anyhow::Result<Book> {
         crate::book::open_book(&self.file, self.plies, presumed)
     }
 

@@ -8,7 +8,7 @@ use diarch_search::Side;
 
 use crate::files::check_apart;
 use crate::game_files::{Skipped, Visitor};
-use crate::record::{Kind, Outcome, Record, Recordable};
+use crate::record::{GameKind, Outcome, Record, Recordable};
 
 const POINTS_PER_LEVEL: i64 = 100;
 const LOWEST_LEVEL: i64 = 30;
@@ -50,7 +50,7 @@ impl Ladder {
     /// The oldest games come first.
     pub fn of_files(
         files: &[PathBuf],
-        presumed: Option<Kind>,
+        presumed: Option<GameKind>,
         skipped: &mut Skipped,
     ) -> anyhow::Result<Self> {
         check_apart(files, [])?;

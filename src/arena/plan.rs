@@ -6,7 +6,7 @@ use super::state::StateFile;
 use super::{BookChoice, Output, Schedule, Settings, Sprt};
 use crate::client::Timeouts;
 use crate::files::{check_apart, check_writable};
-use crate::record::Kind;
+use crate::record::GameKind;
 
 const DEFAULT_ROUNDS: u32 = 10;
 /// For a test that runs until it decides.
@@ -14,7 +14,7 @@ const ENDLESS_ROUNDS: u32 = 1_000_000;
 
 #[derive(Default)]
 pub struct Plan {
-    pub kind: Option<Kind>,
+    pub kind: Option<GameKind>,
     pub chess960: bool,
     pub settings: Settings,
     pub timeouts: Timeouts,

@@ -12,7 +12,7 @@ use super::summary::Effort;
 use super::{Entrant, Summary, TimeControl};
 use crate::client::{Client, ClientProtocol, Clocks, Fault, Limits, Score, SearchInfo};
 use crate::record::{Outcome, Recordable};
-use crate::tables::Tabled;
+use crate::tablebases::HasTablebases;
 
 /// An engine that answers this soon after its flag falls has lost, but need not be restarted.
 const GRACE: Duration = Duration::from_millis(100);
@@ -84,7 +84,7 @@ struct Referee<'a, G: ClientProtocol> {
 }
 
 /// Returns `None` if the game is cancelled.
-pub fn play<G: ClientProtocol + Tabled>(
+pub fn play<G: ClientProtocol + HasTablebases>(
     opening: Opening<G>,
     players: [&Entrant; 2],
     engines: &mut [Client<G>; 2],
@@ -114,7 +114,7 @@ pub fn play<G: ClientProtocol + Tabled>(
     })
 }
 
-impl<G: ClientProtocol + Tabled> Referee<'_, G> {
+impl<G: ClientProtocol + HasTablebases> Referee<'_, G> {
     fn conduct(&mut self, opening: &Opening<G>) -> Option<Stop> {
         let faults = self.engines.each_mut().map(|engine| engine.new_game(&opening.start).err());
         opening.moves.iter().for_each(|&mv| self.make(mv));

@@ -16,7 +16,7 @@ use super::referee::{self, Played};
 use super::{Entrant, Fixture, Openings, Settings, affinity, post_mortem};
 use crate::client::{Client, ClientProtocol, Supervision};
 use crate::record::{Epd, Record, Recordable};
-use crate::tables::Tabled;
+use crate::tablebases::HasTablebases;
 
 /// With more entrants than this, a board keeps only the two that are playing, to save memory.
 const ENGINES_KEPT: usize = 4;
@@ -41,7 +41,7 @@ pub struct Runner<'a, G: ClientProtocol> {
     warned: Vec<AtomicBool>,
 }
 
-impl<'a, G: ClientProtocol + Generates + Tabled> Runner<'a, G> {
+impl<'a, G: ClientProtocol + Generates + HasTablebases> Runner<'a, G> {
     /// Starts every engine once, and passes on what each has to say about its options.
     pub fn new(
         settings: &'a Settings,

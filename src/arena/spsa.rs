@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::book::Opening;
 use super::{Entrant, Settings, referee};
 use crate::client::{Client, ClientProtocol, Supervision};
-use crate::tables::Tabled;
+use crate::tablebases::HasTablebases;
 
 const VERSION: u32 = 1;
 /// Spall's exponents for how the nudges and the moves shrink, and the share of the run that steadies its start.
@@ -101,7 +101,11 @@ impl Spsa {
 
 impl Trial {
     /// Plays the opening with both colours, between two copies of the first entrant of `settings`.
-    pub fn play<G: ClientProtocol + Tabled>(&self, settings: &Settings, opening: &Opening<G>) -> Result<i32> {
+    pub fn play<G: ClientProtocol + HasTablebases>(
+        &self,
+        settings: &Settings,
+        opening: &Opening<G>,
+    ) -> Result<i32> {
         let mut players = [(); 2].map(|()| settings.entrants[0].clone());
         for (player, options) in players.iter_mut().zip(&self.options) {
             player.launch.options.extend(options.iter().cloned());

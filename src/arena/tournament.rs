@@ -17,20 +17,20 @@ use super::{Conclusion, Generates, Observer, Openings, Plan, Schedule};
 use crate::client::{ClientProtocol, Supervision};
 use crate::files::on_interrupt;
 use crate::game_files::Skipped;
-use crate::record::{Checkers, Chess, Kind, Lines, Reader, Recordable};
-use crate::tables::Tabled;
+use crate::record::{Checkers, Chess, GameKind, Lines, Reader, Recordable};
+use crate::tablebases::HasTablebases;
 
 /// Broken openings are left out, and counted in `skipped`.
 pub fn play(plan: &Plan, observer: &mut impl Observer, skipped: &mut Skipped) -> anyhow::Result<Conclusion> {
     let has_library = plan.settings.entrants.iter().any(|entrant| entrant.launch.is_library());
-    let given = plan.kind.or(has_library.then_some(Kind::Checkers));
+    let given = plan.kind.or(has_library.then_some(GameKind::Checkers));
     let book = plan.book.as_ref().map(|choice| choice.open(given)).transpose()?;
-    let kind = given.or(book.as_ref().and_then(|book| book.kind)).unwrap_or(Kind::Chess);
-    ensure!(kind == Kind::Checkers || !has_library, "a CheckerBoard library cannot play chess");
-    ensure!(kind == Kind::Chess || !plan.chess960, "-variant: checkers has no Chess960");
+    let kind = given.or(book.as_ref().and_then(|book| book.kind)).unwrap_or(GameKind::Chess);
+    ensure!(kind == GameKind::Checkers || !has_library, "a CheckerBoard library cannot play chess");
+    ensure!(kind == GameKind::Chess || !plan.chess960, "-variant: checkers has no Chess960");
     match kind {
-        Kind::Chess => play_in(plan, openings::<Chess>(plan, book, skipped)?, observer),
-        Kind::Checkers => play_in(plan, openings::<Checkers>(plan, book, skipped)?, observer),
+        GameKind::Chess => play_in(plan, openings::<Chess>(plan, book, skipped)?, observer),
+        GameKind::Checkers => play_in(plan, openings::<Checkers>(plan, book, skipped)?, observer),
     }
 }
 
@@ -43,7 +43,7 @@ fn openings<G: Generates>(
     choice.read(book, plan.schedule().openings_needed(), plan.chess960, |error| skipped.complain(&error))
 }
 
-fn play_in<G: ClientProtocol + Generates + Tabled>(
+fn play_in<G: ClientProtocol + Generates + HasTablebases>(
     plan: &Plan,
     mut openings: Openings<G>,
     observer: &mut impl Observer,

@@ -15,8 +15,8 @@ use super::{
 };
 use crate::client::{ClientProtocol, Launch};
 use crate::files::{check_apart, check_writable, open_text, replace};
-use crate::record::{Kind, ParseError};
-use crate::tables::Tabled;
+use crate::record::{GameKind, ParseError};
+use crate::tablebases::HasTablebases;
 
 const DRAW: DrawRule = DrawRule { move_number: 34, moves: 8, score: 10 };
 const RESIGN: ResignRule = ResignRule { moves: 3, score: 400, two_sided: true };
@@ -49,7 +49,7 @@ impl Tune {
     }
 
     /// The run that is saved at `path`, or else a new one.
-    pub fn begin<G: Tabled>(&self, path: &PathBuf) -> Result<Spsa> {
+    pub fn begin<G: HasTablebases>(&self, path: &PathBuf) -> Result<Spsa> {
         let tunables = self.tunables(&G::TUNING, self.time.is_some())?;
         check_apart(self.openings.iter().chain(&self.engine), [path])?;
         check_writable(path)?;
@@ -72,7 +72,7 @@ impl Tune {
     }
 
     /// Plays the pairs that are left, one on each thread at a time.
-    pub fn play<G: ClientProtocol + Generates + Tabled>(
+    pub fn play<G: ClientProtocol + Generates + HasTablebases>(
         &self,
         run: Spsa,
         path: &Path,
@@ -100,10 +100,10 @@ impl Tune {
         Ok(run().clone())
     }
 
-    fn settings(&self, kind: Kind) -> Settings {
+    fn settings(&self, kind: GameKind) -> Settings {
         let mut launch = Launch { program: self.engine.clone(), ..Launch::default() };
         launch.name = launch.default_name();
-        launch.arguments.extend((kind == Kind::Checkers).then(|| "checkers".to_owned()));
+        launch.arguments.extend((kind == GameKind::Checkers).then(|| "checkers".to_owned()));
         let nodes = self.time.is_none().then_some(self.nodes);
         let mut settings = Settings::default();
         settings.entrants.push(Entrant { launch, time: self.time, nodes, ..Entrant::default() });

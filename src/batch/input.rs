@@ -7,7 +7,7 @@ use diarch_core::puzzle::{AnyPuzzle, Puzzles};
 use diarch_search::Stipulation;
 
 use crate::files::open_text;
-use crate::record::{Kind, Lines, ParseError};
+use crate::record::{GameKind, Lines, ParseError};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {
@@ -41,7 +41,7 @@ impl Input {
     /// Each file goes through `prepare` before it is read.
     pub fn puzzles(
         inputs: Vec<Self>,
-        game: Option<Kind>,
+        game: Option<GameKind>,
         stipulation: Option<Stipulation>,
         prepare: fn(Lines) -> Lines,
     ) -> impl Iterator<Item = Result<AnyPuzzle, ParseError>> + Send {
@@ -60,7 +60,7 @@ fn starts_fen(word: &str) -> bool {
     let is_board = board.contains('/') && !board.starts_with('/') && !board.contains('.');
     let is_mistyped =
         board.matches('/').count() < 5 && !word.contains(' ') && board.contains(char::is_alphabetic);
-    is_board && !is_mistyped || word.starts_with("[FEN") || Kind::of_fen(word) == Some(Kind::Checkers)
+    is_board && !is_mistyped || word.starts_with("[FEN") || GameKind::of_fen(word) == Some(GameKind::Checkers)
 }
 
 fn continues_fen(fen: &str, word: &str) -> bool {

@@ -16,7 +16,7 @@ use self::pool::Pools;
 pub use self::reviewing::{AnyReviewed, Reviewed, Reviewer};
 pub use self::solving::{AnySolved, Method, Solved, Solver};
 use crate::client::Launch;
-use crate::tables::Tables;
+use crate::tablebases::TablebaseFolders;
 
 /// Who analyses, with what, and for how long.
 pub struct Batch {
@@ -24,7 +24,7 @@ pub struct Batch {
     pub engines: Vec<Launch>,
     pub limits: Limits,
     pub resources: Resources,
-    pub tables: Tables,
+    pub tables: TablebaseFolders,
     pub cancellation: Cancellation,
 }
 

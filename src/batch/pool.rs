@@ -6,7 +6,7 @@ use diarch_core::analysis::{Analysable, AnalysisEngine, BuiltIn};
 use super::Batch;
 use crate::client::{ClientProtocol, Outside};
 use crate::record::{Checkers, Chess};
-use crate::tables::Tabled;
+use crate::tablebases::HasTablebases;
 
 /// For one game.
 pub struct Pool<G: Pooled> {
@@ -53,6 +53,6 @@ pub struct Pools {
 }
 
 /// A game for which both diarch and outside engines can be started.
-pub trait Pooled: Analysable + Tabled + ClientProtocol {}
+pub trait Pooled: Analysable + HasTablebases + ClientProtocol {}
 
-impl<G: Analysable + Tabled + ClientProtocol> Pooled for G {}
+impl<G: Analysable + HasTablebases + ClientProtocol> Pooled for G {}

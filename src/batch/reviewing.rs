@@ -8,7 +8,7 @@ use rayon::ThreadPool;
 
 use super::Batch;
 use super::pool::{Pool, Pooled, Pools};
-use crate::record::{Checkers, Chess, Kind, ParseError, RawGame};
+use crate::record::{Checkers, Chess, GameKind, ParseError, RawGame};
 
 pub struct Reviewer<'a> {
     /// Its first engine reviews.
@@ -42,7 +42,9 @@ impl Reviewer<'_> {
         deliver: impl FnMut(AnyReviewed) -> Result<()>,
     ) -> Result<()> {
         let work = |pools: &mut Pools, game: Result<RawGame, _>| match game {
-            Ok(game) if game.kind == Kind::Chess => self.review(&mut pools.chess, game, AnyReviewed::Chess),
+            Ok(game) if game.kind == GameKind::Chess => {
+                self.review(&mut pools.chess, game, AnyReviewed::Chess)
+            }
             Ok(game) => self.review(&mut pools.checkers, game, AnyReviewed::Checkers),
             Err(error) => Ok(AnyReviewed::Skipped(error)),
         };

@@ -3,7 +3,7 @@
 use axum::extract::Path;
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
-use diarch_core::record::Kind;
+use diarch_core::record::GameKind;
 
 macro_rules! embed {
     ($($path:literal)*) => {
@@ -22,7 +22,7 @@ const FILES: &[(&str, &str)] = embed! {
 };
 
 /// The page's own addresses are relative, so its base puts the token into all of them.
-pub fn page(token: &str, game: Option<Kind>) -> Html<String> {
+pub fn page(token: &str, game: Option<GameKind>) -> Html<String> {
     let game = game.map(|game| format!("<meta name=\"game\" content={}>", serde_json::json!(game)));
     let head = format!("<base href=\"/{token}/\">{}", game.unwrap_or_default());
     Html(include_str!("../../web/index.html").replace("<base href=\"./\">", &head))

@@ -11,18 +11,23 @@ use diarch_core::board::Host;
 use diarch_core::record::{Checkers, Chess, Lines};
 
 use crate::files::{cannot_read, check_readable, is_stream, open_text, read_text};
-use crate::tables::{Tabled, Tables};
+use crate::tablebases::{HasTablebases, TablebaseFolders};
 
 pub struct LocalHost {
     files: Vec<PathBuf>,
     /// A lookup moves the file's position, so there is one at a time.
     book: Option<Mutex<PolyglotBook>>,
-    tables: Tables,
+    tables: TablebaseFolders,
     threads: usize,
 }
 
 impl LocalHost {
-    pub fn new(files: Vec<PathBuf>, book: Option<&Path>, tables: Tables, threads: usize) -> Result<Self> {
+    pub fn new(
+        files: Vec<PathBuf>,
+        book: Option<&Path>,
+        tables: TablebaseFolders,
+        threads: usize,
+    ) -> Result<Self> {
         for file in &files {
             let is_plain = file != "-" && !is_stream(file);
             ensure!(is_plain, "{} can be read only once, so save it to a file first", file.display());

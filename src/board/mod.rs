@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use axum::routing::get;
 use axum::serve::ListenerExt;
 use axum::{Router, middleware};
-use diarch_core::record::Kind;
+use diarch_core::record::GameKind;
 use diarch_search::STACK_BYTES;
 
 use self::guard::Guard;
@@ -49,7 +49,7 @@ impl Server {
     }
 
     /// Until the program is ended. The page starts with `game`, if there is one.
-    pub fn serve(self, host: LocalHost, game: Option<Kind>) -> Result<()> {
+    pub fn serve(self, host: LocalHost, game: Option<GameKind>) -> Result<()> {
         let page = assets::page(self.guard.token(), game);
         let router = Router::new()
             .route("/", get(|| async { page }))

@@ -18,7 +18,7 @@ use super::progress;
 use crate::batch::{AnyReviewed, Reviewed, Reviewer, one_at_a_time};
 use crate::files::{Replacement, check_apart, check_readable};
 use crate::page::ReviewPage;
-use crate::record::{Kind, Spelling};
+use crate::record::{GameKind, Spelling};
 use crate::stdout::notify;
 
 const USUAL_TIME: Duration = Duration::from_millis(250);
@@ -32,7 +32,7 @@ pub struct Options {
     files: Vec<PathBuf>,
     /// The game of records that have no moves to tell it by [default: by the file's extension]
     #[arg(long, value_name = "G", value_parser = super::game_names())]
-    game: Option<Kind>,
+    game: Option<GameKind>,
     #[command(flatten)]
     flags: BatchFlags,
     /// Write the games here instead of to standard output

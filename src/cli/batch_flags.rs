@@ -16,7 +16,7 @@ use crate::client::Launch;
 use crate::files::{Replacement, is_stream};
 use crate::record::Lines;
 use crate::stdout::{offer, print};
-use crate::tables::Tables;
+use crate::tablebases::TablebaseFolders;
 
 #[derive(Args)]
 pub struct BatchFlags {
@@ -58,7 +58,7 @@ impl BatchFlags {
             engines: self.engines()?,
             limits: Limits { time, nodes: self.nodes, depth: self.depth, ..Limits::default() },
             resources: Resources { hash_mb: self.hash as usize, threads: 1 },
-            tables: Tables::new(self.tables.clone()),
+            tables: TablebaseFolders::new(self.tables.clone()),
             cancellation: Cancellation::default(),
         })
     }

@@ -9,9 +9,9 @@ use clap::Args;
 
 use super::Threads;
 use crate::board::{LocalHost, Server};
-use crate::record::Kind;
+use crate::record::GameKind;
 use crate::stdout::{notify, offer};
-use crate::tables::Tables;
+use crate::tablebases::TablebaseFolders;
 
 #[derive(Args)]
 pub struct Options {
@@ -20,7 +20,7 @@ pub struct Options {
     files: Vec<PathBuf>,
     /// [default: the first file's game, or else the last one used]
     #[arg(long, value_name = "G", value_parser = crate::cli::game_names())]
-    game: Option<Kind>,
+    game: Option<GameKind>,
     /// The port to listen on, or 0 for any that is free [default: 7464]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -39,8 +39,12 @@ pub struct Options {
 
 impl Options {
     pub fn run(self) -> Result<ExitCode> {
-        let host =
-            LocalHost::new(self.files, self.book.as_deref(), Tables::new(self.tables), self.threads.count())?;
+        let host = LocalHost::new(
+            self.files,
+            self.book.as_deref(),
+            TablebaseFolders::new(self.tables),
+            self.threads.count(),
+        )?;
         let server = Server::bind(self.port)?;
         offer(&format!("{}\n", server.address()))?;
         notify("The board is at this address until you press Ctrl-C.");

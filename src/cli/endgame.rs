@@ -11,9 +11,9 @@ use diarch_checkers::endgame::{self, Databases, MAX_BUILD_PIECES, Progress, Slic
 use diarch_search::{Notation, Verdict};
 
 use super::{Threads, progress};
-use crate::record::{Chess, Kind};
+use crate::record::{Chess, GameKind};
 use crate::stdout::print;
-use crate::tables::{Tabled, Tables};
+use crate::tablebases::{HasTablebases, TablebaseFolders};
 
 #[derive(Subcommand)]
 pub(super) enum Command {
@@ -44,7 +44,9 @@ pub(super) fn run(command: Command) -> Result<ExitCode> {
             let folder = folder.context("there is no data directory; name a folder with --dir")?;
             threads.pool()?.install(|| build(&folder, pieces))?;
         }
-        Command::Probe { fen, dir } if Kind::of_fen(&fen) == Some(Kind::Chess) => probe_chess(&fen, dir)?,
+        Command::Probe { fen, dir } if GameKind::of_fen(&fen) == Some(GameKind::Chess) => {
+            probe_chess(&fen, dir)?
+        }
         Command::Probe { fen, dir } => probe(&fen, dir.as_deref())?,
     }
     Ok(ExitCode::SUCCESS)
@@ -75,7 +77,8 @@ fn build(folder: &Path, pieces: u32) -> Result<()> {
 
 fn probe_chess(fen: &str, folders: Option<PathBuf>) -> Result<()> {
     let folders = folders.context("a chess position needs --dir, with Syzygy tables in it")?;
-    let solution = Chess::tables(&Tables::new(Some(folders.into()))).solution(&Chess::from_fen(fen)?);
+    let solution =
+        Chess::tables(&TablebaseFolders::new(Some(folders.into()))).solution(&Chess::from_fen(fen)?);
     let (verdict, dtz) = solution.context("no table holds this position")?;
     print(&format!("{verdict} dtz {dtz}\n"))
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::columns::{align, headings};
 use super::game_files::Skipped;
 use crate::arena::{Ladder, LadderEntry};
-use crate::record::Kind;
+use crate::record::GameKind;
 use crate::stdout::print;
 
 #[derive(clap::Args)]
@@ -18,7 +18,7 @@ pub struct Arguments {
     files: Vec<PathBuf>,
     /// The game of records that have no moves to tell it by [default: by the file's extension]
     #[arg(long, value_parser = crate::cli::game_names())]
-    game: Option<Kind>,
+    game: Option<GameKind>,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,

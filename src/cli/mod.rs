@@ -28,7 +28,7 @@ use diarch_search::{MAX_THREADS, STACK_BYTES};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::genfens::genfens;
-use crate::record::Kind;
+use crate::record::GameKind;
 use crate::stdio;
 use crate::stdout::{notify, print, tame};
 
@@ -63,7 +63,7 @@ enum Command {
     /// Search a fixed set of positions, and print the node count and the speed
     Bench {
         #[arg(long, value_name = "G", default_value = "chess", value_parser = crate::cli::game_names())]
-        game: Kind,
+        game: GameKind,
     },
     /// Build or probe the endgame databases of checkers
     #[command(subcommand)]
@@ -87,13 +87,13 @@ enum Command {
 }
 
 /// The game that `--game` names, or else the one that a position looks like. Only checkers FENs have colons.
-fn game_of(named: Option<Kind>, fen: &str) -> Kind {
-    named.unwrap_or(if fen.contains(':') { Kind::Checkers } else { Kind::Chess })
+fn game_of(named: Option<GameKind>, fen: &str) -> GameKind {
+    named.unwrap_or(if fen.contains(':') { GameKind::Checkers } else { GameKind::Chess })
 }
 
 /// Reads `--game`, and lets the help and the completions list its values.
-fn game_names() -> impl TypedValueParser<Value = Kind> {
-    PossibleValuesParser::new(["chess", "checkers"]).try_map(|name| name.parse::<Kind>())
+fn game_names() -> impl TypedValueParser<Value = GameKind> {
+    PossibleValuesParser::new(["chess", "checkers"]).try_map(|name| name.parse::<GameKind>())
 }
 
 fn fraction(text: &str) -> Result<f32, &'static str> {
@@ -197,11 +197,11 @@ fn speak_uci() -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn bench(game: Kind) -> anyhow::Result<ExitCode> {
+fn bench(game: GameKind) -> anyhow::Result<ExitCode> {
     let sink = stdio::sink();
     let total = match game {
-        Kind::Chess => bench::run::<diarch_chess::Position>(|line| sink.send(line)),
-        Kind::Checkers => bench::run::<diarch_checkers::Position>(|line| sink.send(line)),
+        GameKind::Chess => bench::run::<diarch_chess::Position>(|line| sink.send(line)),
+        GameKind::Checkers => bench::run::<diarch_checkers::Position>(|line| sink.send(line)),
     }?;
     sink.send(bench::summary(total));
     Ok(ExitCode::SUCCESS)

@@ -9,7 +9,7 @@ use diarch_nnue::Simd;
 use diarch_search::{MAX_HASH_MB, MAX_PERFT_DEPTH, Notation, perft_by_move};
 
 use super::{Threads, game_of};
-use crate::record::Kind;
+use crate::record::GameKind;
 use crate::stdout::print;
 
 #[derive(Args)]
@@ -19,7 +19,7 @@ pub struct Options {
     depth: u32,
     /// [default: the position's game, or else chess]
     #[arg(long, value_name = "G", value_parser = crate::cli::game_names())]
-    game: Option<Kind>,
+    game: Option<GameKind>,
     /// [default: the start position]
     #[arg(long, value_name = "F")]
     fen: Option<String>,
@@ -36,8 +36,8 @@ pub struct Options {
 impl Options {
     pub fn run(&self) -> Result<ExitCode> {
         match game_of(self.game, self.fen.as_deref().unwrap_or_default()) {
-            Kind::Chess => self.count::<diarch_chess::Position>(),
-            Kind::Checkers => self.count::<diarch_checkers::Position>(),
+            GameKind::Chess => self.count::<diarch_chess::Position>(),
+            GameKind::Checkers => self.count::<diarch_checkers::Position>(),
         }?;
         Ok(ExitCode::SUCCESS)
     }

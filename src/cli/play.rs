@@ -11,8 +11,8 @@ use diarch_core::play::{GameInPlay, Opponent, Seat, TimeControl};
 use diarch_search::{Level, Rules, Side};
 
 use super::game_of;
-use crate::record::{Checkers, Chess, Kind, Recordable};
-use crate::tables::{Tabled, Tables};
+use crate::record::{Checkers, Chess, GameKind, Recordable};
+use crate::tablebases::{HasTablebases, TablebaseFolders};
 use crate::terminal::{SaveFile, Terminal, Unfinished};
 
 const USUAL_LEVEL: u8 = 6;
@@ -29,7 +29,7 @@ enum Colour {
 pub struct Options {
     /// [default: the position's game, or else chess]
     #[arg(long, value_name = "G", value_parser = crate::cli::game_names())]
-    game: Option<Kind>,
+    game: Option<GameKind>,
     /// Your colour
     #[arg(long, default_value = "random")]
     side: Colour,
@@ -61,17 +61,17 @@ impl Options {
         let unfinished = self.resume.as_deref().map(|path| Unfinished::read(path, self.game)).transpose()?;
         let kind = game_of(self.game, self.fen.as_deref().unwrap_or_default());
         match unfinished.as_ref().map_or(kind, Unfinished::kind) {
-            Kind::Chess => self.play::<Chess>(unfinished),
-            Kind::Checkers => self.play::<Checkers>(unfinished),
+            GameKind::Chess => self.play::<Chess>(unfinished),
+            GameKind::Checkers => self.play::<Checkers>(unfinished),
         }
     }
 
-    fn play<G: Analysable + Tabled>(&self, unfinished: Option<Unfinished>) -> Result<ExitCode> {
+    fn play<G: Analysable + HasTablebases>(&self, unfinished: Option<Unfinished>) -> Result<ExitCode> {
         let (game, file) = match unfinished {
             Some(unfinished) => self.resumed_game(unfinished)?,
             None => (self.new_game()?, SaveFile::open(self.save.as_deref(), G::KIND)?),
         };
-        let opponent = Opponent::<G>::new(G::tables(&Tables::default()).clone())?;
+        let opponent = Opponent::<G>::new(G::tables(&TablebaseFolders::default()).clone())?;
         Terminal::new(game, opponent, file)?.run()?;
         Ok(ExitCode::SUCCESS)
     }

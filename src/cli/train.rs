@@ -17,7 +17,7 @@ use diarch_search::Engine;
 
 use super::{Threads, fraction, progress};
 use crate::book::book_positions;
-use crate::record::{Kind, Recordable};
+use crate::record::{GameKind, Recordable};
 use crate::stdout::notify;
 use crate::train::fit::{News, Plan, Start, checkpoint_path, list_inputs, shape_of};
 use crate::train::{Curriculum, Dataset, Generator, Labels, SelfPlay, Teacher};
@@ -36,7 +36,7 @@ pub struct DataOptions {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[arg(long, default_value = "chess", value_parser = crate::cli::game_names())]
-    game: Kind,
+    game: GameKind,
     /// How many files to make
     #[arg(long, value_name = "N", default_value_t = 16)]
     chunks: u32,
@@ -124,14 +124,16 @@ pub fn run(command: Command) -> Result<ExitCode> {
 impl DataOptions {
     fn run(&self) -> Result<()> {
         match (self.game, &self.teacher, &self.endgame) {
-            (Kind::Chess, _, Some(_)) => bail!("--endgame is for checkers"),
-            (Kind::Chess, Some(teacher), None) => {
+            (GameKind::Chess, _, Some(_)) => bail!("--endgame is for checkers"),
+            (GameKind::Chess, Some(teacher), None) => {
                 self.generate::<Chess>(&Teacher::open(teacher)?, Default::default(), 100)
             }
-            (Kind::Chess, None, None) => self.generate::<Chess>(&SelfPlay, Default::default(), 1000),
-            (Kind::Checkers, Some(_), _) => bail!("--teacher is for chess"),
-            (Kind::Checkers, None, None) => self.generate::<Checkers>(&SelfPlay, Databases::built_in(), 1000),
-            (Kind::Checkers, None, Some(folder)) => {
+            (GameKind::Chess, None, None) => self.generate::<Chess>(&SelfPlay, Default::default(), 1000),
+            (GameKind::Checkers, Some(_), _) => bail!("--teacher is for chess"),
+            (GameKind::Checkers, None, None) => {
+                self.generate::<Checkers>(&SelfPlay, Databases::built_in(), 1000)
+            }
+            (GameKind::Checkers, None, Some(folder)) => {
                 let databases = Databases::built_in()
                     .with_folder(folder)
                     .with_context(|| folder.display().to_string())?;

@@ -10,9 +10,9 @@ use diarch_search::Tunable;
 use super::{Threads, fraction, progress};
 use crate::arena::{Generates, Parameter, SpsaSchedule, TimeControl, Tune};
 use crate::client::ClientProtocol;
-use crate::record::{Checkers, Chess, Kind};
+use crate::record::{Checkers, Chess, GameKind};
 use crate::stdout::{notify, print};
-use crate::tables::Tabled;
+use crate::tablebases::HasTablebases;
 
 const USUAL_NODES: u64 = 10_000;
 /// The rate that suits the long runs of OpenBench.
@@ -24,7 +24,7 @@ pub struct Options {
     #[arg(value_name = "NAME")]
     names: Vec<String>,
     #[arg(long, value_name = "G", default_value = "chess", value_parser = crate::cli::game_names())]
-    game: Kind,
+    game: GameKind,
     /// Play nothing: print the tunables in the form of OpenBench's SPSA input
     #[arg(long)]
     list: bool,
@@ -59,13 +59,13 @@ pub struct Options {
 impl Options {
     pub fn run(&self) -> Result<ExitCode> {
         match self.game {
-            Kind::Chess => self.run_for::<Chess>(),
-            Kind::Checkers => self.run_for::<Checkers>(),
+            GameKind::Chess => self.run_for::<Chess>(),
+            GameKind::Checkers => self.run_for::<Checkers>(),
         }?;
         Ok(ExitCode::SUCCESS)
     }
 
-    fn run_for<G: ClientProtocol + Generates + Tabled>(&self) -> Result<()> {
+    fn run_for<G: ClientProtocol + Generates + HasTablebases>(&self) -> Result<()> {
         let tune = Tune {
             names: self.names.clone(),
             engine: self.engine.clone(),

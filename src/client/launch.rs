@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, ensure};
 
-use crate::record::Kind;
+use crate::record::GameKind;
 
 #[derive(Clone, Debug, Default)]
 pub struct Launch {
@@ -48,7 +48,7 @@ impl Launch {
         }
     }
 
-    pub(super) fn command(&self, kind: Kind) -> anyhow::Result<Command> {
+    pub(super) fn command(&self, kind: GameKind) -> anyhow::Result<Command> {
         let diarch = || std::env::current_exe().context("cannot find diarch's own program");
         let mut command = match &self.program {
             Some(library) if self.is_library() => {
@@ -60,7 +60,7 @@ impl Launch {
             None => Command::new(diarch()?),
         };
         let is_diarch = !self.is_library() && self.default_name().starts_with("diarch");
-        if kind == Kind::Checkers && is_diarch && self.arguments.is_empty() {
+        if kind == GameKind::Checkers && is_diarch && self.arguments.is_empty() {
             command.arg("checkers");
         }
         command.args(&self.arguments);

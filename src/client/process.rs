@@ -13,7 +13,7 @@ use anyhow::Context;
 use super::launch::shell_line;
 use super::lifeline::Lifeline;
 use super::{Fault, Launch, Supervision};
-use crate::record::Kind;
+use crate::record::GameKind;
 
 /// A longer line is a flood.
 const LINE_LIMIT: usize = 1 << 20;
@@ -124,7 +124,7 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn spawn(launch: &Launch, kind: Kind, supervision: &Supervision) -> anyhow::Result<Self> {
+    pub fn spawn(launch: &Launch, kind: GameKind, supervision: &Supervision) -> anyhow::Result<Self> {
         let mut command = launch.command(kind)?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let (mut child, lifeline) =

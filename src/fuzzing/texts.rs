@@ -10,7 +10,7 @@ use diarch_core::puzzle::Puzzles;
 use diarch_search::Rules;
 
 use crate::client::{ClientProtocol, SearchInfo};
-use crate::record::{Checkers, Chess, Epd, Kind, Lines, Reader, Record, Recordable, Spelling};
+use crate::record::{Checkers, Chess, Epd, GameKind, Lines, Reader, Record, Recordable, Spelling};
 
 /// A position, and a move to try in it.
 pub const FENS: &[&str] = &[
@@ -132,7 +132,7 @@ pub fn checkers(bytes: &[u8]) {
     for line in String::from_utf8_lossy(bytes).lines() {
         Checkers::hear(line, &mut info);
         let (_, rest) = first_word(line);
-        _ = Kind::of_fen(rest);
+        _ = GameKind::of_fen(rest);
         if let Request::Other(Command::Position(history)) = TextProtocol::parse(line) {
             game = Some(history.playthrough());
         }

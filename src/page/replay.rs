@@ -3,14 +3,14 @@
 use diarch_core::board::Position;
 use serde::Serialize;
 
-use crate::record::{Kind, Outcome, Piece, Ply, Record, Recordable};
+use crate::record::{GameKind, Outcome, Piece, Ply, Record, Recordable};
 
 const SHOWN_TAGS: [&str; 8] =
     ["White", "Black", "WhiteElo", "BlackElo", "Event", "Date", "Round", "TimeControl"];
 
 #[derive(Serialize)]
 pub struct Replay<'a> {
-    game: Kind,
+    game: GameKind,
     tags: Vec<(&'static str, &'a str)>,
     result: Option<Outcome>,
     start: Position,

@@ -2,7 +2,7 @@
 
 use std::io::IsTerminal;
 
-use crate::record::{Kind, Piece, Recordable};
+use crate::record::{GameKind, Piece, Recordable};
 
 /// Of the terminal's 256 colours: light and dark squares, and the same on the last move's path.
 const SQUARES: [[u8; 2]; 2] = [[180, 137], [185, 142]];
@@ -27,7 +27,7 @@ impl BoardStyle {
 
     /// `path` is the last move's cells.
     pub fn draw<G: Recordable>(self, position: &G, path: &[usize]) -> String {
-        let (cells, is_chess) = (position.cells(), G::KIND == Kind::Chess);
+        let (cells, is_chess) = (position.cells(), G::KIND == GameKind::Chess);
         let turn = |step: usize| if self.is_flipped { 7 - step } else { step };
         let mut text = String::new();
         for row in (0..8).map(turn) {
@@ -45,16 +45,16 @@ impl BoardStyle {
         text
     }
 
-    fn square(self, kind: Kind, cell: usize, content: Option<Piece>, is_marked: bool) -> String {
+    fn square(self, kind: GameKind, cell: usize, content: Option<Piece>, is_marked: bool) -> String {
         let is_dark = (cell / 8 + cell % 8) % 2 == 1;
         let number = match kind {
-            Kind::Chess => String::new(),
-            Kind::Checkers if is_dark => format!("{:2}", cell / 2 + 1),
-            Kind::Checkers => "  ".to_owned(),
+            GameKind::Chess => String::new(),
+            GameKind::Checkers if is_dark => format!("{:2}", cell / 2 + 1),
+            GameKind::Checkers => "  ".to_owned(),
         };
         if !self.has_colour {
             let letter =
-                if kind == Kind::Chess || is_dark { content.map_or('.', Piece::letter) } else { ' ' };
+                if kind == GameKind::Chess || is_dark { content.map_or('.', Piece::letter) } else { ' ' };
             return if is_marked { format!("{number}[{letter}]") } else { format!("{number} {letter} ") };
         }
         let symbol = match content {

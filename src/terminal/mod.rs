@@ -17,7 +17,7 @@ use self::board::BoardStyle;
 use self::keyboard::{Keyboard, Typed};
 pub use self::saving::{SaveFile, Unfinished};
 use crate::client::shell_word;
-use crate::record::Kind;
+use crate::record::GameKind;
 use crate::stdout::{print, tame};
 
 const HELP: &str = "\
@@ -60,7 +60,7 @@ impl<G: Analysable> Terminal<G> {
         self.save()?;
         let players =
             Side::BOTH.map(|side| format!("{}: {}", G::PLAYER_TAGS[side.index()], self.game.name(side)));
-        let example = if G::KIND == Kind::Chess { "e4, Nf3 or g1f3" } else { "11-15 or 15x22" };
+        let example = if G::KIND == GameKind::Chess { "e4, Nf3 or g1f3" } else { "11-15 or 15x22" };
         say(&players.join("    "))?;
         say(&format!("Type a move such as {example}, or help."))?;
         loop {
@@ -195,7 +195,7 @@ impl<G: Analysable> Terminal<G> {
         let shown = |time: Duration| format!("{}:{:02}", time.as_secs() / 60, time.as_secs() % 60);
         let times = self.game.time_left().zip(self.game.clock(!mover));
         let clocks = times.map(|(own, other)| format!(", {} against {}", shown(own), shown(other.left)));
-        let check = if G::KIND == Kind::Chess && position.is_forced() { ", in check" } else { "" };
+        let check = if G::KIND == GameKind::Chess && position.is_forced() { ", in check" } else { "" };
         let (name, colour) = (self.game.name(mover), G::COLOURS[mover.index()]);
         tame(&format!("{name} ({colour}{check}{})> ", clocks.unwrap_or_default()))
     }

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 
 use crate::files::{Appender, cannot_read, open_text};
-use crate::record::{Kind, RawGame, Reader, Record, Recordable, Spelling};
+use crate::record::{GameKind, RawGame, Reader, Record, Recordable, Spelling};
 
 pub struct SaveFile {
     pub path: PathBuf,
@@ -17,9 +17,9 @@ pub struct SaveFile {
 
 impl SaveFile {
     /// With no path, a new file in the current folder.
-    pub fn open(path: Option<&Path>, kind: Kind) -> Result<Self> {
+    pub fn open(path: Option<&Path>, kind: GameKind) -> Result<Self> {
         let stamp = humantime::format_rfc3339_seconds(SystemTime::now()).to_string().replace([':', 'Z'], "");
-        let extension = if kind == Kind::Chess { "pgn" } else { "pdn" };
+        let extension = if kind == GameKind::Chess { "pgn" } else { "pdn" };
         let path = path
             .map_or_else(|| format!("diarch-{}.{extension}", stamp.replace('T', "-")).into(), Path::to_owned);
         Ok(Self { file: Appender::open(&path)?, path, saved: Vec::new() })
@@ -60,13 +60,13 @@ pub struct Unfinished {
 }
 
 impl Unfinished {
-    pub fn read(path: &Path, kind: Option<Kind>) -> Result<Self> {
+    pub fn read(path: &Path, kind: Option<GameKind>) -> Result<Self> {
         let last = Reader::new(open_text(path)?, kind).last();
         let game = last.with_context(|| format!("{} has no game", path.display()))??;
         Ok(Self { path: path.to_owned(), game })
     }
 
-    pub fn kind(&self) -> Kind {
+    pub fn kind(&self) -> GameKind {
         self.game.kind
     }
 

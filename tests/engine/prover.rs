@@ -1,4 +1,4 @@
-//! The prover and the mate mode, against plain minimax and the endgame databases.
+//! The prover and the mate search, against plain minimax and the endgame databases.
 
 use std::sync::Arc;
 

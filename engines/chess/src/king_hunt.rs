@@ -1,4 +1,4 @@
-//! How near a king is to being mated. The mate mode steers by this where the network, which has
+//! How near a king is to being mated. The mate search steers by this where the network, which has
 //! learnt from games, sees only that one side has won or lost long ago.
 
 use diarch_search::Side;

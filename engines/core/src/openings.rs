@@ -7,7 +7,7 @@ use diarch_chess::PolyglotBook;
 use diarch_search::{Notation, Playthrough, Rules};
 
 use crate::record::{
-    Chess, Epd, Kind, Lines, ParseError, RawGame, Reader, Record, Recordable, UnknownOpcodes, is_title,
+    Chess, Epd, GameKind, Lines, ParseError, RawGame, Reader, Record, Recordable, UnknownOpcodes, is_title,
 };
 
 /// How often a Polyglot book is walked, and how far unless the user says.
@@ -53,7 +53,7 @@ pub enum BookError {
 /// Openings that have not been read yet.
 pub struct Book {
     /// `None` if the text has nothing to tell it by.
-    pub kind: Option<Kind>,
+    pub kind: Option<GameKind>,
     name: String,
     /// Openings are cut to this length.
     plies: usize,
@@ -69,11 +69,11 @@ enum Contents {
 
 impl Book {
     /// EPD, PGN or PDN, which is recognised by its content.
-    pub fn of_text(mut lines: Lines, plies: Option<usize>, presumed: Option<Kind>) -> Self {
+    pub fn of_text(mut lines: Lines, plies: Option<usize>, presumed: Option<GameKind>) -> Self {
         let (name, plies) = (lines.name().to_owned(), plies.unwrap_or(usize::MAX));
         let is_tag = |line: &str| line.trim_start().starts_with('[');
         let kind = lines
-            .find_ahead(|line| if is_tag(line) { Some(None) } else { Kind::of_fen(line).map(Some) })
+            .find_ahead(|line| if is_tag(line) { Some(None) } else { GameKind::of_fen(line).map(Some) })
             .flatten();
         if kind.is_some() {
             return Self { kind, name, plies, contents: Contents::Positions(lines) };
@@ -85,7 +85,7 @@ impl Book {
 
     pub fn of_polyglot(name: String, book: &PolyglotBook, plies: Option<usize>) -> std::io::Result<Self> {
         let plies = plies.unwrap_or(WALK_PLIES);
-        Ok(Self { kind: Some(Kind::Chess), name, plies, contents: Contents::Walks(walk(book, plies)?) })
+        Ok(Self { kind: Some(GameKind::Chess), name, plies, contents: Contents::Walks(walk(book, plies)?) })
     }
 
     /// The first `wanted` openings, and at least one. Broken ones are given to `complain` and left out.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use diarch_core::analysis::{BuiltIn, Cancellation, Limits, Resources};
 use diarch_core::play::{Finish, GameInPlay, Opponent, Seat};
 use diarch_core::protocol::{Conversation, Protocol, Sink, TextProtocol, Uci};
-use diarch_core::record::{Chess, Kind, Lines, Outcome, Reader, Record, Spelling};
+use diarch_core::record::{Chess, GameKind, Lines, Outcome, Reader, Record, Spelling};
 use diarch_core::review::{Mark, Review};
 use diarch_search::{Level, Notation, Rules, STACK_BYTES, Side, Signals};
 
@@ -40,7 +40,7 @@ fn play(game: &mut GameInPlay<Chess>, text: &str) {
 
 fn saved_and_read(game: &GameInPlay<Chess>) -> Record<Chess> {
     let lines = Lines::of_text("saved", game.to_save().write(Spelling::Standard));
-    Reader::new(lines, Some(Kind::Chess)).next().unwrap().unwrap().replay().unwrap()
+    Reader::new(lines, Some(GameKind::Chess)).next().unwrap().unwrap().replay().unwrap()
 }
 
 fn review(record: Record<Chess>) -> Review<Chess> {

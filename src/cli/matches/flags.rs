@@ -11,8 +11,8 @@ use super::words::{Flag, Value};
 use crate::arena::{
     BookChoice, Detail, DrawRule, Model, Output, Plan, ResignRule, Settings, Sprt, Style, parse_cpus,
 };
-use crate::record::{Kind, Spelling};
-use crate::tables::Tables;
+use crate::record::{GameKind, Spelling};
+use crate::tablebases::TablebaseFolders;
 
 const CONCURRENCY_LIMIT: i32 = 4096;
 
@@ -62,8 +62,9 @@ impl Request {
         match flag.name {
             "engine" | "each" => {}
             "game" => {
-                plan.kind =
-                    Some(flag.value()?.one_of(&[("chess", Kind::Chess), ("checkers", Kind::Checkers)])?)
+                plan.kind = Some(
+                    flag.value()?.one_of(&[("chess", GameKind::Chess), ("checkers", GameKind::Checkers)])?,
+                )
             }
             "variant" => {
                 plan.chess960 = flag.value()?.one_of(&[
@@ -96,7 +97,10 @@ impl Request {
             "draw" => adjudication.draw = Some(draw_rule(flag)?),
             "resign" => adjudication.resign = Some(resign_rule(flag)?),
             "maxmoves" => adjudication.max_moves = Some(flag.value()?.count(0)?).filter(|&moves| moves > 0),
-            "tb" => adjudication.tables = Some(Arc::new(Tables::new(Some(flag.value()?.text()?.into())))),
+            "tb" => {
+                adjudication.tables =
+                    Some(Arc::new(TablebaseFolders::new(Some(flag.value()?.text()?.into()))))
+            }
             "tbpieces" => {
                 adjudication.tablebase_pieces = Some(flag.value()?.count(0)?).filter(|&pieces| pieces > 0)
             }

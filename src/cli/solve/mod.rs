@@ -21,7 +21,7 @@ use super::game_files::Skipped;
 use super::{CHECK_FAILED, progress};
 use crate::batch::{AnySolved, Input, Method, Solved, Solver};
 use crate::files::{Replacement, check_apart, check_readable, check_writable, replace};
-use crate::record::Kind;
+use crate::record::GameKind;
 use crate::stdout::notify;
 
 const USUAL_TIME: Duration = Duration::from_secs(1);
@@ -39,7 +39,7 @@ pub struct Options {
     inputs: Vec<String>,
     /// [default: the position's game]
     #[arg(long, value_name = "G", value_parser = super::game_names())]
-    game: Option<Kind>,
+    game: Option<GameKind>,
     /// Look only for a mate, or a win in checkers, in at most N moves
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     mate: Option<u32>,

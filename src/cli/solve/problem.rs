@@ -5,7 +5,7 @@ use diarch_core::puzzle::{Composition, Finding, Play, Problem, Proof, Puzzle, So
 use diarch_search::{Genre, Goal};
 
 use super::page::field;
-use crate::record::Kind;
+use crate::record::GameKind;
 use crate::stdout::tame;
 
 /// A row shows so many keys.
@@ -13,7 +13,7 @@ const ROW_KEYS: usize = 6;
 
 pub fn page<G: Analysable>(position: &G, proof: &Proof<G::Move>, analysis: &Analysis<G::Move>) -> String {
     let mut page = String::new();
-    if G::KIND == Kind::Chess {
+    if G::KIND == GameKind::Chess {
         page += &field("problem", format!("{}: {}", proof.problem.stipulation, proof.soundness()));
     }
     page += &match &proof.play {
@@ -45,7 +45,7 @@ fn keys_and_tries<G: Analysable>(position: &G, tree: &Composition<G::Move>, prob
         _ => "",
     };
     let goal = if stipulation.goal == Goal::Mate { "mate" } else { "stalemate" };
-    let aim = if G::KIND == Kind::Chess { format!("{genre}{goal}") } else { "win".to_owned() };
+    let aim = if G::KIND == GameKind::Chess { format!("{genre}{goal}") } else { "win".to_owned() };
     let finding = match tree.finding {
         Finding::Shortest(moves) => format!("a {aim} in {moves} is the shortest"),
         Finding::NoWin(moves) => format!("there is no {aim} in {moves} or fewer"),

@@ -8,7 +8,7 @@ use diarch_nnue::{Simd, SimdError};
 use rayon::prelude::*;
 
 use super::databases::Skipped;
-use super::file::{self, Fault, Kind, Table};
+use super::file::{self, Fault, FileKind, Table};
 use super::retrograde::{Finished, Solve};
 use super::slice::Slice;
 use super::subgame::Entry;
@@ -99,7 +99,7 @@ fn lock(folder: &Path) -> Result<File, BuildError> {
 
 /// The slice's distance file, if both of its files are there and intact.
 fn intact_distances(folder: &Path, slice: Slice, report: &dyn Fn(Progress)) -> Option<Table> {
-    let [values, distances] = Kind::BOTH.map(|kind| {
+    let [values, distances] = FileKind::BOTH.map(|kind| {
         let path = folder.join(kind.file_name(slice));
         match Table::open(&path).and_then(Table::verified) {
             Ok(table) => return Some(table),
@@ -118,11 +118,11 @@ fn write_files(folder: &Path, slice: Slice, entries: &[Entry], write: Writer) ->
     let distances = entries
         .par_chunks(distances::POSITIONS_PER_BLOCK)
         .map(|block| distances::encode(block.iter().map(|entry| entry.stored_solution())));
-    let write_file = |kind: Kind, blocks: Vec<Vec<u8>>| {
+    let write_file = |kind: FileKind, blocks: Vec<Vec<u8>>| {
         let path = folder.join(kind.file_name(slice));
         write(&path, &file::assemble(kind, slice, &blocks))
             .map_err(|error| BuildError::Unwritable(path, error))
     };
-    write_file(Kind::Values, values.collect())?;
-    write_file(Kind::Distances, distances.collect())
+    write_file(FileKind::Values, values.collect())?;
+    write_file(FileKind::Distances, distances.collect())
 }

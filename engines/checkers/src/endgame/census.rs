@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use diarch_search::Verdict;
 
 use super::databases::BUILT_IN;
-use super::file::{Kind, Table};
+use super::file::{FileKind, Table};
 use super::value::Lookup;
 use super::{Databases, Slice, Solution, build, distances};
 use crate::board::BLACK;
@@ -16,8 +16,8 @@ use crate::position::Position;
 
 fn unpack(table: &Table) -> Vec<u8> {
     let block = |number| match table.kind {
-        Kind::Values => table.block(number).unwrap().to_vec(),
-        Kind::Distances => distances::decode(table.block(number).unwrap()).unwrap(),
+        FileKind::Values => table.block(number).unwrap().to_vec(),
+        FileKind::Distances => distances::decode(table.block(number).unwrap()).unwrap(),
     };
     (0..table.block_count()).flat_map(block).collect()
 }
@@ -65,7 +65,7 @@ impl Unpacked {
 }
 
 fn take_census() -> HashMap<Slice, Census> {
-    let tables = Table::split(BUILT_IN).filter(|table| table.kind == Kind::Distances);
+    let tables = Table::split(BUILT_IN).filter(|table| table.kind == FileKind::Distances);
     let unpacked = Unpacked(tables.map(|table| (table.slice, unpack(&table))).collect());
     Slice::up_to(4).into_par_iter().map(|slice| (slice, unpacked.census(slice))).collect()
 }

@@ -6,7 +6,7 @@ use std::{fmt, fs, io};
 
 use diarch_search::Verdict;
 
-use super::file::{Fault, Kind, Table};
+use super::file::{Fault, FileKind, Table};
 use super::slice::Slice;
 use super::value::{Lookup, Solution};
 use super::{distances, runs};
@@ -126,10 +126,10 @@ impl Databases {
         if ["cpr", "idx", "cdb"].iter().any(|start| extension.starts_with(start)) {
             return Err(Fault::Foreign);
         }
-        if Kind::BOTH.iter().any(|kind| kind.extension() == extension) {
+        if FileKind::BOTH.iter().any(|kind| kind.extension() == extension) {
             let table = Table::open(path)?;
             // A copy of a built-in table goes unused, but its owner still wants to hear of damage.
-            let can_wait = table.kind == Kind::Distances && self.distances[table.slice.id()].is_none();
+            let can_wait = table.kind == FileKind::Distances && self.distances[table.slice.id()].is_none();
             self.insert(if can_wait { table } else { table.verified()? });
         }
         Ok(())
@@ -137,8 +137,8 @@ impl Databases {
 
     fn insert(&mut self, table: Table) {
         let tables = match table.kind {
-            Kind::Values => &mut self.values,
-            Kind::Distances => &mut self.distances,
+            FileKind::Values => &mut self.values,
+            FileKind::Distances => &mut self.distances,
         };
         self.max_pieces = self.max_pieces.max(table.slice.pieces());
         tables[table.slice.id()].get_or_insert_with(|| Box::new(table));
@@ -190,7 +190,7 @@ impl Databases {
     fn stored_solution(&self, position: &Position) -> Option<Solution> {
         let slice = self.slice_of(position)?;
         let warn = || {
-            let path = self.folder.join(Kind::Distances.file_name(slice));
+            let path = self.folder.join(FileKind::Distances.file_name(slice));
             log::warn!("skipped {}", Skipped::new(path, &Fault::Corrupt));
         };
         let table = self.distances[slice.id()].as_ref().filter(|table| table.is_intact(warn))?;

@@ -17,12 +17,12 @@ const HEADER_LENGTH: usize = 22;
 const WORD: usize = size_of::<u32>();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum FileKind {
     Values = b'W' as isize,
     Distances = b'D' as isize,
 }
 
-impl Kind {
+impl FileKind {
     pub const BOTH: [Self; 2] = [Self::Values, Self::Distances];
 
     pub const fn extension(self) -> &'static str {
@@ -82,7 +82,7 @@ impl Deref for Bytes {
 }
 
 struct Header {
-    kind: Kind,
+    kind: FileKind,
     slice: Slice,
     file_length: u64,
 }
@@ -98,7 +98,7 @@ impl Header {
             return Err(Fault::NewerVersion(version));
         }
         Ok(Self {
-            kind: Kind::BOTH.into_iter().find(|&known| known as u8 == kind).ok_or(Fault::Corrupt)?,
+            kind: FileKind::BOTH.into_iter().find(|&known| known as u8 == kind).ok_or(Fault::Corrupt)?,
             slice: Slice::from_counts([a, b, c, d]).ok_or(Fault::Corrupt)?,
             file_length: u64::from_le_bytes(file_length),
         })
@@ -107,7 +107,7 @@ impl Header {
 
 /// One slice's values or distances, of the right length but not yet known to be intact.
 pub struct Table {
-    pub kind: Kind,
+    pub kind: FileKind,
     pub slice: Slice,
     bytes: Bytes,
     is_intact: OnceLock<bool>,
@@ -186,7 +186,7 @@ fn map(path: &Path) -> io::Result<Mmap> {
 }
 
 /// The contents of a file with these blocks.
-pub fn assemble(kind: Kind, slice: Slice, blocks: &[Vec<u8>]) -> Vec<u8> {
+pub fn assemble(kind: FileKind, slice: Slice, blocks: &[Vec<u8>]) -> Vec<u8> {
     assert_eq!(blocks.len(), kind.block_count(slice));
     let mut offset = HEADER_LENGTH + WORD * (blocks.len() + 1);
     let file_length = offset + blocks.iter().map(Vec::len).sum::<usize>() + WORD;

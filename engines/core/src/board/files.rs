@@ -10,7 +10,7 @@ use super::games::BoardGame;
 use super::practice::Exercise;
 use super::{Context, lock};
 use crate::puzzle::{AnyPuzzle, Puzzles};
-use crate::record::{Checkers, Chess, Kind, Line, Lines, Outcome, ParseError, RawGame, Reader, Record};
+use crate::record::{Checkers, Chess, GameKind, Line, Lines, Outcome, ParseError, RawGame, Reader, Record};
 use crate::record::{Spelling, Tags};
 
 /// A page holds all that it is sent, so it is sent no more than this.
@@ -24,13 +24,13 @@ pub struct Open {
     name: String,
     puzzles: bool,
     /// The game to presume where the text does not tell.
-    game: Option<Kind>,
+    game: Option<GameKind>,
 }
 
 /// A game in a list.
 #[derive(Serialize)]
 pub struct Entry {
-    game: Kind,
+    game: GameKind,
     /// Alike for games with the same start and moves.
     key: String,
     /// By side.
@@ -58,8 +58,8 @@ impl Entry {
 
     fn of_game(game: RawGame) -> Result<Self, ParseError> {
         match game.kind {
-            Kind::Chess => Ok(Self::of(&game.replay::<Chess>()?)),
-            Kind::Checkers => Ok(Self::of(&game.replay::<Checkers>()?)),
+            GameKind::Chess => Ok(Self::of(&game.replay::<Chess>()?)),
+            GameKind::Checkers => Ok(Self::of(&game.replay::<Checkers>()?)),
         }
     }
 
@@ -96,12 +96,12 @@ impl Open {
 
     /// A text that starts with a FEN is a list of positions, and each is a game without moves.
     fn games(&self, mut lines: Lines) -> Box<dyn Iterator<Item = Result<Value>>> {
-        let kind_of = |line: &str| Kind::of_fen(line).filter(|_| !line.contains(['[', '{']));
+        let kind_of = |line: &str| GameKind::of_fen(line).filter(|_| !line.contains(['[', '{']));
         let first = lines.find_ahead(|line| (!line.trim().is_empty()).then(|| kind_of(line)));
         let Some(kind) = first.flatten() else {
             return Box::new(Reader::new(lines, self.game).map(|game| Ok(json!(Entry::of_game(game?)?))));
         };
-        let read = if kind == Kind::Chess { Entry::of_fen::<Chess> } else { Entry::of_fen::<Checkers> };
+        let read = if kind == GameKind::Chess { Entry::of_fen::<Chess> } else { Entry::of_fen::<Checkers> };
         let source = lines.source().clone();
         let lines = lines.filter(|line| !line.as_ref().is_ok_and(|(_, text)| text.trim().is_empty()));
         Box::new(lines.map(move |line| {

@@ -13,7 +13,7 @@ use super::games::BoardGame;
 use super::view::{Place, Step};
 use crate::analysis::{Analysis, AnalysisEngine, BuiltIn, Limits, Score, Situation};
 use crate::puzzle::Puzzle;
-use crate::record::Kind;
+use crate::record::GameKind;
 use crate::review::Mark;
 
 const SEARCH_TIME: Duration = Duration::from_millis(300);
@@ -28,7 +28,7 @@ const SHOWN_PLIES: usize = 9;
 #[derive(Serialize, Deserialize)]
 pub struct Exercise {
     id: String,
-    game: Kind,
+    game: GameKind,
     place: Place,
     best: Vec<String>,
     avoid: Vec<String>,

@@ -3,7 +3,7 @@
 use diarch_search::{Ending, Playthrough, Side};
 use serde::{Deserialize, Serialize};
 
-use crate::record::{Kind, Outcome, Record, Recordable};
+use crate::record::{GameKind, Outcome, Record, Recordable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -50,9 +50,9 @@ const TELLING_WORDS: [(&str, Finish); 16] = [
 ];
 
 impl Finish {
-    pub fn by_rule(ending: Ending, kind: Kind) -> Self {
+    pub fn by_rule(ending: Ending, kind: GameKind) -> Self {
         match ending {
-            Ending::Loss if kind == Kind::Chess => Self::Checkmate,
+            Ending::Loss if kind == GameKind::Chess => Self::Checkmate,
             Ending::Loss => Self::NoMoves,
             Ending::Stalemate => Self::Stalemate,
             Ending::Repetition => Self::Repetition,
@@ -104,7 +104,7 @@ impl Finish {
     /// The reason in the wording of other match runners, which scripts look for.
     pub fn sentence<G: Recordable>(self, side: Side, outcome: Outcome) -> String {
         let (loser, winner) = (G::PLAYER_TAGS[side.index()], G::PLAYER_TAGS[(!side).index()]);
-        let tables = if G::KIND == Kind::Chess { "SyzygyTB" } else { "endgame database" };
+        let tables = if G::KIND == GameKind::Chess { "SyzygyTB" } else { "endgame database" };
         match self {
             Self::TableLoss => format!("{winner} wins by adjudication: {tables}"),
             Self::TableDraw => format!("Draw by adjudication: {tables}"),
@@ -112,7 +112,7 @@ impl Finish {
             Self::NoMoves => format!("{loser} has no move"),
             Self::Resignation => format!("{winner} wins by adjudication"),
             Self::Repetition => "Draw by 3-fold repetition".into(),
-            Self::NoProgress if G::KIND == Kind::Chess => "Draw by fifty moves rule".into(),
+            Self::NoProgress if G::KIND == GameKind::Chess => "Draw by fifty moves rule".into(),
             Self::NoProgress => "Draw by forty moves rule".into(),
             Self::Stalemate => "Draw by stalemate".into(),
             Self::DeadMaterial => "Draw by insufficient mating material".into(),

@@ -3,7 +3,7 @@
 use super::epd::{alternatives, move_words};
 use super::{Answer, Puzzle};
 use crate::analysis::{Analysable, Situation};
-use crate::record::Kind;
+use crate::record::GameKind;
 
 /// What a column of moves holds.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +55,8 @@ impl Columns {
             let names: Vec<_> =
                 cells.iter().map(|cell| cell.to_lowercase().replace([' ', '_', '-'], "")).collect();
             let place = |wanted: &[&str]| names.iter().position(|name| wanted.contains(&name.as_str()));
-            let fen = place(&["fen"]).filter(|_| cells.iter().all(|cell| Kind::of_fen(cell).is_none()))?;
+            let fen =
+                place(&["fen"]).filter(|_| cells.iter().all(|cell| GameKind::of_fen(cell).is_none()))?;
             let [id, rating, themes] = [&["puzzleid", "id"][..], &["rating"], &["themes"]].map(place);
             let moves = MOVE_HEADINGS.iter().find_map(|&(moves, headings)| Some((place(headings)?, moves)));
             Some(Self { separator, count: Some(cells.len()), fen, id, moves, rating, themes })
@@ -71,7 +72,8 @@ impl Columns {
         let is_move =
             |word: &str| matches!(word.as_bytes(), [b'a'..=b'h', b'1'..=b'8', b'a'..=b'h', b'1'..=b'8', ..]);
         splits(line).find_map(|(separator, cells)| {
-            let is_start = |pair: &[String]| Kind::of_fen(&pair[0]) == Some(Kind::Chess) && is_move(&pair[1]);
+            let is_start =
+                |pair: &[String]| GameKind::of_fen(&pair[0]) == Some(GameKind::Chess) && is_move(&pair[1]);
             let fen = cells.windows(2).position(is_start)?;
             let (moves, rating, themes) =
                 (Some((fen + 1, Moves::AfterOpponent)), Some(fen + 2), Some(fen + 6));
@@ -94,8 +96,8 @@ impl Row {
         self.cells.get(place?).map(String::as_str).filter(|cell| !cell.is_empty())
     }
 
-    pub fn kind(&self) -> Option<Kind> {
-        Kind::of_fen(self.cell(Some(self.columns.fen))?)
+    pub fn kind(&self) -> Option<GameKind> {
+        GameKind::of_fen(self.cell(Some(self.columns.fen))?)
     }
 
     pub fn read<G: Analysable>(

@@ -2,7 +2,7 @@
 
 use diarch_search::Side;
 
-use crate::record::{Kind, Piece, Recordable};
+use crate::record::{GameKind, Piece, Recordable};
 
 const CELL: usize = 50;
 /// More would hide the board.
@@ -12,7 +12,7 @@ const ARROW_COLOURS: [&str; 2] = ["#15781b", "#b02020"];
 
 /// Chess is seen from the solver's side, and checkers from White's, as its books print it.
 pub fn picture<G: Recordable>(title: &str, position: &G, line: &[G::Move]) -> String {
-    let is_flipped = G::KIND == Kind::Chess && position.side_to_move() == Side::Second;
+    let is_flipped = G::KIND == GameKind::Chess && position.side_to_move() == Side::Second;
     let corner = |cell: usize| {
         let cell = if is_flipped { 63 - cell } else { cell };
         (CELL * (cell % 8), CELL * (cell / 8))
@@ -41,12 +41,14 @@ pub fn picture<G: Recordable>(title: &str, position: &G, line: &[G::Move]) -> St
     parts.join("\n") + "\n</svg>\n"
 }
 
-fn square(kind: Kind, cell: usize, (x, y): (usize, usize)) -> String {
+fn square(kind: GameKind, cell: usize, (x, y): (usize, usize)) -> String {
     let (row, column) = (cell / 8, cell % 8);
     let is_dark = (row + column) % 2 == 1;
     let name = match kind {
-        Kind::Chess if x == 0 || y == 7 * CELL => format!("{}{}", char::from(b'a' + column as u8), 8 - row),
-        Kind::Checkers if is_dark => (cell / 2 + 1).to_string(),
+        GameKind::Chess if x == 0 || y == 7 * CELL => {
+            format!("{}{}", char::from(b'a' + column as u8), 8 - row)
+        }
+        GameKind::Checkers if is_dark => (cell / 2 + 1).to_string(),
         _ => String::new(),
     };
     let fill = if is_dark { "#b58863" } else { "#f0d9b5" };

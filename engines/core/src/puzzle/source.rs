@@ -12,7 +12,7 @@ use super::problem::{Statement, split_off_stipulation};
 use super::{AnyPuzzle, Puzzle};
 use crate::analysis::Analysable;
 use crate::record::{
-    Checkers, Chess, Epd, Kind, Lines, ParseError, RawGame, Reader, UnknownOpcodes, is_title,
+    Checkers, Chess, Epd, GameKind, Lines, ParseError, RawGame, Reader, UnknownOpcodes, is_title,
 };
 
 const LINE_BREAKS_IN_ROW: usize = 20;
@@ -40,7 +40,7 @@ enum Format {
 
 struct Rows {
     lines: Lines,
-    game: Option<Kind>,
+    game: Option<GameKind>,
     /// None in EPD.
     columns: Option<Columns>,
     /// Until a header or a position has come, other text is taken for a title.
@@ -50,12 +50,12 @@ struct Rows {
 
 impl Puzzles {
     /// A FEN as somebody typed it, perhaps with EPD operations.
-    pub fn of_position(text: &str, game: Option<Kind>) -> Self {
+    pub fn of_position(text: &str, game: Option<GameKind>) -> Self {
         Self::new(Lines::of_text("position", text.replace('\n', " ")), game, true)
     }
 
     /// Unless the text `has_begun`, it may open with a title.
-    pub fn new(mut lines: Lines, game: Option<Kind>, has_begun: bool) -> Self {
+    pub fn new(mut lines: Lines, game: Option<GameKind>, has_begun: bool) -> Self {
         let emptiness = Some(lines.error(1, "no puzzle was found in this file"));
         let format = lines.find_ahead(|line| match Language::of_first_line(line) {
             Some(language) => Some(Format::Popeye(language)),
@@ -89,7 +89,7 @@ impl Puzzles {
 
 fn has_position(line: &str) -> bool {
     let is_board = |word: &str| word.matches('/').count() >= 5 && !word.contains(['.', ':']);
-    line.split([' ', ',', ';', '\t', '|']).any(is_board) || Kind::of_fen(line) == Some(Kind::Checkers)
+    line.split([' ', ',', ';', '\t', '|']).any(is_board) || GameKind::of_fen(line) == Some(GameKind::Checkers)
 }
 
 impl Iterator for Puzzles {
@@ -109,8 +109,8 @@ fn from_game(game: RawGame, given: Option<Stipulation>) -> Result<AnyPuzzle, Par
     let place = game.error("");
     let id = default_id(&place.file, place.line);
     let puzzle = match game.kind {
-        Kind::Chess => from_record(&game.replay::<Chess>()?, id, given).map(Into::into),
-        Kind::Checkers => from_record(&game.replay::<Checkers>()?, id, given).map(Into::into),
+        GameKind::Chess => from_record(&game.replay::<Chess>()?, id, given).map(Into::into),
+        GameKind::Checkers => from_record(&game.replay::<Checkers>()?, id, given).map(Into::into),
     };
     puzzle.map_err(|cause| ParseError { cause, ..place })
 }
@@ -169,9 +169,9 @@ impl Rows {
         self.has_begun = true;
         self.columns = self.columns.or_else(|| Columns::of_row(line));
         let row = self.columns.map(|columns| columns.row(line));
-        let kind = row.as_ref().map_or_else(|| Kind::of_fen(line), Row::kind);
+        let kind = row.as_ref().map_or_else(|| GameKind::of_fen(line), Row::kind);
         Some(match self.game.or(kind) {
-            Some(Kind::Checkers) => self.read_in::<Checkers>(number, line, row, given).map(Into::into),
+            Some(GameKind::Checkers) => self.read_in::<Checkers>(number, line, row, given).map(Into::into),
             _ => self.read_in::<Chess>(number, line, row, given).map(Into::into),
         })
     }
@@ -188,7 +188,7 @@ impl Rows {
         if let Some(row) = row {
             return row.read(id, warn)?.stipulated(given, Ok(None));
         }
-        let split = split_off_stipulation(line).filter(|_| G::KIND == Kind::Chess);
+        let split = split_off_stipulation(line).filter(|_| G::KIND == GameKind::Chess);
         let mut epd =
             Epd::parse(split.as_ref().map_or(line, |(rest, _)| rest), false).map_err(|error| error.0)?;
         self.unknown.check(&epd, source, number);

@@ -11,12 +11,12 @@ pub type Checkers = diarch_checkers::Position;
 /// Which game something belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Kind {
+pub enum GameKind {
     Chess,
     Checkers,
 }
 
-impl std::str::FromStr for Kind {
+impl std::str::FromStr for GameKind {
     type Err = &'static str;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
@@ -28,7 +28,7 @@ impl std::str::FromStr for Kind {
     }
 }
 
-impl Kind {
+impl GameKind {
     /// The game of the FEN that `text` starts with, going by its shape alone.
     pub fn of_fen(text: &str) -> Option<Self> {
         let text = text.trim_start().trim_start_matches('"');
@@ -42,7 +42,7 @@ impl Kind {
 
 /// A game that has a record format.
 pub trait Recordable: Notation + Board {
-    const KIND: Kind;
+    const KIND: GameKind;
     /// The tags that name the players, by side.
     const PLAYER_TAGS: [&'static str; 2];
 
@@ -86,7 +86,7 @@ fn tags_for(position: &impl Notation, is_implied: bool) -> Vec<(&'static str, St
 }
 
 impl Recordable for Chess {
-    const KIND: Kind = Kind::Chess;
+    const KIND: GameKind = GameKind::Chess;
     const PLAYER_TAGS: [&'static str; 2] = ["White", "Black"];
 
     fn set_up(tags: &Tags) -> Result<Self, NotationError> {
@@ -144,7 +144,7 @@ impl Recordable for Chess {
 }
 
 impl Recordable for Checkers {
-    const KIND: Kind = Kind::Checkers;
+    const KIND: GameKind = GameKind::Checkers;
     const PLAYER_TAGS: [&'static str; 2] = ["Black", "White"];
 
     fn set_up(tags: &Tags) -> Result<Self, NotationError> {

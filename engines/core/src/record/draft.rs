@@ -3,7 +3,7 @@
 use super::lexer::Token;
 use super::lines::SIZE_LIMIT;
 use super::words::is_numeric_move;
-use super::{Kind, Outcome, Tags, normalise_name};
+use super::{GameKind, Outcome, Tags, normalise_name};
 
 const TAG_LIMIT: usize = 1000;
 
@@ -127,7 +127,7 @@ impl Draft {
     }
 
     /// A last `0-0` is the result in checkers, and in chess if the tag says so and no number makes it a move.
-    pub fn settle_double_forfeit(&mut self, kind: Kind) {
+    pub fn settle_double_forfeit(&mut self, kind: GameKind) {
         let GameText { tags, movetext, .. } = &mut self.text;
         let last = movetext.iter().rposition(|(_, token)| !matches!(token, Token::Comment(_)));
         let is_forfeit =
@@ -135,7 +135,7 @@ impl Draft {
         let Some(last) = last.filter(is_forfeit) else { return };
         let is_numbered = matches!(movetext[..last], [.., (_, Token::Number { .. })]);
         let is_tagged = tags.get("Result") == Some(DOUBLE_FORFEIT);
-        if kind == Kind::Checkers || is_tagged && !is_numbered && !self.has_ended {
+        if kind == GameKind::Checkers || is_tagged && !is_numbered && !self.has_ended {
             movetext.remove(last);
             self.has_ended = true;
             if tags.get("Result").is_none() {
@@ -146,18 +146,18 @@ impl Draft {
 }
 
 impl GameText {
-    pub fn kind(&self) -> Option<Kind> {
+    pub fn kind(&self) -> Option<GameKind> {
         let by_first_move = || {
             self.movetext.iter().find_map(|(_, token)| match token {
-                Token::Move(word) if is_numeric_move(word) => Some(Kind::Checkers),
-                Token::Move(word) if word.starts_with(char::is_alphabetic) => Some(Kind::Chess),
+                Token::Move(word) if is_numeric_move(word) => Some(GameKind::Checkers),
+                Token::Move(word) if word.starts_with(char::is_alphabetic) => Some(GameKind::Chess),
                 _ => None,
             })
         };
         let by_game_type = self.tags.get("GameType").filter(|value| value.starts_with(char::is_numeric));
-        (by_game_type.map(|_| Kind::Checkers))
-            .or_else(|| self.tags.get("FEN").and_then(Kind::of_fen))
+        (by_game_type.map(|_| GameKind::Checkers))
+            .or_else(|| self.tags.get("FEN").and_then(GameKind::of_fen))
             .or_else(by_first_move)
-            .or_else(|| self.tags.get("Red").map(|_| Kind::Checkers))
+            .or_else(|| self.tags.get("Red").map(|_| GameKind::Checkers))
     }
 }

@@ -6,7 +6,7 @@ use std::fmt;
 use diarch_search::NotationError;
 
 use super::tag_pair::QUOTES;
-use super::{Kind, Recordable, Source, looks_like_move};
+use super::{GameKind, Recordable, Source, looks_like_move};
 
 /// The opcodes that diarch acts on.
 const OPCODES: [&str; 10] = ["am", "bm", "dm", "fmvn", "hmvc", "id", "moves", "stip", "stipulation", "wdl"];
@@ -52,13 +52,13 @@ impl<G: Recordable> Epd<G> {
         let line = unquoted.as_deref().unwrap_or(line);
         let (fen, rest) = line.split_at(fen_length(line, G::KIND));
         let mut operations = read_operations(rest);
-        if G::KIND == Kind::Checkers
+        if G::KIND == GameKind::Checkers
             && let Some((stray, _)) = operations.first().filter(|(opcode, _)| is_piece_list(opcode))
         {
             return Err(NotationError(format!("'{stray}' stands after the FEN, whose squares take commas")));
         }
         let mut fields: Vec<_> = fen.split_whitespace().map(str::to_owned).collect();
-        if G::KIND == Kind::Chess && fields.len() >= 2 {
+        if G::KIND == GameKind::Chess && fields.len() >= 2 {
             fields.resize(fields.len().max(4), "-".to_owned());
             for (index, opcode, default) in [(4, "hmvc", "0"), (5, "fmvn", "1")] {
                 fields.resize(fields.len().max(index + 1), default.to_owned());
@@ -129,7 +129,7 @@ pub fn is_title(line: &str) -> bool {
         (opcode, value) => ["am", "bm", "dm"].contains(&opcode) && starts_with_value(value),
     };
     !words().any(|word| is_board(word) || is_list(word))
-        && Kind::of_fen(line) != Some(Kind::Checkers)
+        && GameKind::of_fen(line) != Some(GameKind::Checkers)
         && !words().zip(words().skip(1)).any(is_field)
 }
 
@@ -154,16 +154,16 @@ fn is_piece_list(word: &str) -> bool {
 }
 
 /// How much of the line is the position.
-fn fen_length(line: &str, kind: Kind) -> usize {
+fn fen_length(line: &str, kind: GameKind) -> usize {
     let line = line.split(';').next().unwrap_or_default();
     let mut length = 0;
     for (index, word) in line.split_whitespace().enumerate() {
         let belongs = match (kind, index) {
             (_, 0) => true,
             _ if split_opcode(word).is_some() => false,
-            (Kind::Chess, 1..=3) => word != "c0",
-            (Kind::Chess, _) => index < 6 && (word.parse::<i64>().is_ok() || word == "-"),
-            (Kind::Checkers, _) => {
+            (GameKind::Chess, 1..=3) => word != "c0",
+            (GameKind::Chess, _) => index < 6 && (word.parse::<i64>().is_ok() || word == "-"),
+            (GameKind::Checkers, _) => {
                 !word.starts_with(char::is_lowercase) || is_piece_list(word) && !is_opcode(word)
             }
         };

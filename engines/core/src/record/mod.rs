@@ -20,7 +20,7 @@ mod words;
 mod writer;
 
 pub use board::{Board, Piece};
-pub use conventions::{Checkers, Chess, Kind, Recordable};
+pub use conventions::{Checkers, Chess, GameKind, Recordable};
 pub use epd::{Epd, UnknownOpcodes, is_title};
 pub use game::{Line, Outcome, Ply, Record, Tags};
 pub use lines::Lines;

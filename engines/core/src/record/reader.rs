@@ -6,7 +6,7 @@ use super::draft::Draft;
 use super::lexer::{self, Lexer, Token};
 use super::lines::SIZE_LIMIT;
 use super::tag_pair::{QUOTES, starts_with_tag};
-use super::{Kind, Lines, ParseError, RawGame, looks_like_move};
+use super::{GameKind, Lines, ParseError, RawGame, looks_like_move};
 
 /// Yields each game, or what is wrong with it.
 pub struct Reader {
@@ -17,7 +17,7 @@ pub struct Reader {
     draft: Draft,
     follows_blank_line: bool,
     /// The game to assume when neither tags nor moves tell.
-    presumed: Kind,
+    presumed: GameKind,
     /// Whether the game before had a final token. `None` at the first.
     previous_ended: Option<bool>,
     is_book: bool,
@@ -27,11 +27,11 @@ pub struct Reader {
 impl Reader {
     /// A game that shows no sign of its kind is taken to be like the one before it. The first goes by
     /// `presumed`, or else by the file's extensions.
-    pub fn new(lines: Lines, presumed: Option<Kind>) -> Self {
+    pub fn new(lines: Lines, presumed: Option<GameKind>) -> Self {
         let file_name = lines.name().rsplit(['/', '\\']).next().unwrap_or_default();
         let is_pdn = file_name.split('.').skip(1).any(|extension| extension.eq_ignore_ascii_case("pdn"));
         Self {
-            presumed: presumed.unwrap_or(if is_pdn { Kind::Checkers } else { Kind::Chess }),
+            presumed: presumed.unwrap_or(if is_pdn { GameKind::Checkers } else { GameKind::Chess }),
             lines,
             lexer: Lexer::default(),
             comment_line: 0,
@@ -44,7 +44,7 @@ impl Reader {
     }
 
     /// In an opening book, a line of moves with no tags or numbers is an opening by itself.
-    pub fn of_book(lines: Lines, presumed: Option<Kind>) -> Self {
+    pub fn of_book(lines: Lines, presumed: Option<GameKind>) -> Self {
         Self { is_book: true, ..Self::new(lines, presumed) }
     }
 
@@ -85,7 +85,7 @@ impl Reader {
         self.draft.bytes = 0;
         let has_moves = heading.split([' ', '.', '\t']).filter(|word| looks_like_move(word)).count() > 1;
         let has_tag = heading.contains(QUOTES) && heading.contains(']');
-        let is_content = has_moves || has_tag || Kind::of_fen(heading).is_some();
+        let is_content = has_moves || has_tag || GameKind::of_fen(heading).is_some();
         if is_content && !heading.starts_with('#') {
             self.lines.source().warn(number, "this line does not start as a game does, and is passed over");
         }

@@ -4,14 +4,14 @@ use std::vec::IntoIter;
 
 use super::draft::{DOUBLE_FORFEIT, GameText, Objection};
 use super::lexer::Token;
-use super::{Kind, Line, Outcome, ParseError, Ply, Record, Recordable, Source, Tags};
+use super::{GameKind, Line, Outcome, ParseError, Ply, Record, Recordable, Source, Tags};
 
 const NESTING_LIMIT: usize = 200;
 
 /// A game whose moves are still text.
 #[derive(Debug)]
 pub struct RawGame {
-    pub kind: Kind,
+    pub kind: GameKind,
     /// The line that it starts on.
     pub line: usize,
     pub(super) source: Source,

@@ -2,7 +2,7 @@
 
 use diarch_search::Side;
 
-use super::{Kind, Line, Outcome, Record, Recordable};
+use super::{GameKind, Line, Outcome, Record, Recordable};
 
 const WIDTH: usize = 79;
 
@@ -23,7 +23,7 @@ impl<G: Recordable> Record<G> {
         let mut page = Page { text: self.write_tags(&result) + "\n", spelling, column: 0, opening: false };
         page.line(&self.line, self.start, u64::from(self.start.first_move_number()));
         // PDN keeps the result in its tag alone, because one could be mistaken for a move.
-        page.word(if G::KIND == Kind::Chess { &result } else { "*" });
+        page.word(if G::KIND == GameKind::Chess { &result } else { "*" });
         page.text + "\n\n"
     }
 
@@ -92,7 +92,7 @@ impl Page {
             }
             // PGN repeats the number after an interruption. Some PDN readers lose moves if it is repeated.
             is_interrupted =
-                G::KIND == Kind::Chess && !(ply.comments.is_empty() && ply.variations.is_empty());
+                G::KIND == GameKind::Chess && !(ply.comments.is_empty() && ply.variations.is_empty());
             number += u64::from(position.side_to_move() == Side::Second);
             position = ply.played_in(&position);
         }

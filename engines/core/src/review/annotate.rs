@@ -6,7 +6,7 @@ use diarch_search::Side;
 
 use super::{Review, remark, white};
 use crate::analysis::{Analysable, Analysis, Score};
-use crate::record::{Kind, Line, Record};
+use crate::record::{GameKind, Line, Record};
 
 /// A better line is shown this far, unless it ends the game.
 const VARIATION_PLIES: usize = 10;
@@ -17,7 +17,7 @@ impl<G: Analysable> Review<G> {
     pub fn annotated(&self) -> Record<G> {
         let mut record = self.record.clone();
         // CheckerBoard takes all from a `[` past two quotes to a `]` for a tag, even among the moves.
-        let has_brackets = G::KIND == Kind::Chess || !has_quotes(&record.line);
+        let has_brackets = G::KIND == GameKind::Chess || !has_quotes(&record.line);
         for (index, ply) in record.line.plies.iter_mut().enumerate() {
             if let Some(mark) = self.mark(index) {
                 remark::add(ply, &self.situations[index].position(), mark, shown(&self.analyses[index]));

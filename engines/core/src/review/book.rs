@@ -2,7 +2,7 @@
 
 use crate::analysis::Analysable;
 use crate::ballots::{BALLOT_PLIES, is_ballot};
-use crate::record::{Kind, Record};
+use crate::record::{GameKind, Record};
 
 /// By ply.
 pub(super) fn book_plies<G: Analysable>(record: &Record<G>) -> Vec<bool> {
@@ -14,7 +14,7 @@ pub(super) fn book_plies<G: Analysable>(record: &Record<G>) -> Vec<bool> {
 /// Records seldom say whether the opening was drawn by lot, so every opening of the deck is taken to be.
 fn opens_with_ballot<G: Analysable>(record: &Record<G>) -> bool {
     let opening = record.plies().nth(BALLOT_PLIES - 1).map(|(position, ply)| ply.played_in(&position));
-    G::KIND == Kind::Checkers
+    G::KIND == GameKind::Checkers
         && record.start.key() == G::start().key()
         && opening.is_some_and(|position| is_ballot(position.key()))
 }

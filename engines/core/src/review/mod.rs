@@ -17,7 +17,7 @@ use self::judgement::Judgement;
 pub use self::judgement::Mark;
 pub use self::puzzles::GamePuzzle;
 use crate::analysis::{Analysable, Analysis, AnalysisEngine, Limits, Result, Score, Situation};
-use crate::record::{Kind, Record, normalise_name};
+use crate::record::{GameKind, Record, normalise_name};
 
 pub struct Review<G: Analysable> {
     /// Without the marks of any earlier review.
@@ -139,5 +139,5 @@ impl<G: Analysable> Review<G> {
 
 /// Written scores are for White, in both games.
 fn white<G: Analysable>() -> Side {
-    if G::KIND == Kind::Chess { Side::First } else { Side::Second }
+    if G::KIND == GameKind::Chess { Side::First } else { Side::Second }
 }

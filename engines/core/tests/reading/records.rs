@@ -1,6 +1,6 @@
 //! Records that are easy to misread, or to refuse for no good reason.
 
-use diarch_core::record::{Checkers, Chess, Kind, Lines, Reader, Record, Recordable, Spelling};
+use diarch_core::record::{Checkers, Chess, GameKind, Lines, Reader, Record, Recordable, Spelling};
 
 pub fn read_all<G: Recordable>(text: &str) -> (Vec<Record<G>>, Vec<String>) {
     crate::read(text, |lines| Reader::new(lines, Some(G::KIND)).map(|game| game?.replay()))
@@ -26,7 +26,7 @@ fn assert_reads<G: Recordable>(typed: &str, clean: &str) {
 #[test]
 fn a_name_with_several_extensions_tells_the_game() {
     for (name, kind) in
-        [("k.pdn.zst", Kind::Checkers), ("K.PDN", Kind::Checkers), ("a.pdn/k.pgn", Kind::Chess)]
+        [("k.pdn.zst", GameKind::Checkers), ("K.PDN", GameKind::Checkers), ("a.pdn/k.pgn", GameKind::Chess)]
     {
         let lines = Lines::of_text(name, "[Black \"Ann\"][White \"Bob\"][Result \"1-0\"] 1-0");
         assert_eq!(Reader::new(lines, None).next().unwrap().unwrap().kind, kind);

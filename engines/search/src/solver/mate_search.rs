@@ -1,4 +1,4 @@
-//! The mate mode. No one method finds most mates, so four take turns, in rounds that grow longer.
+//! The mate search. No one method finds most mates, so four take turns, in rounds that grow longer.
 
 use super::Solver;
 use crate::engine::Engine;

@@ -54,7 +54,7 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
 }
 
 impl<G: Game, E: Evaluator<G>> Solver<'_, G, E> {
-    /// A short turn for the two best methods of the mate mode, since the network misses most composed mates.
+    /// A short turn for the two best methods of the mate search, since the network misses most composed mates.
     fn try_attack(&mut self) {
         let exact_time = self.limits.exact_time.map(|time| time / ATTACK_PARTS);
         let nodes = self.limits.nodes.map(|nodes| nodes / u64::from(ATTACK_PARTS));

@@ -5,7 +5,7 @@ use diarch_search::{Genre, Rules, Stipulation};
 use super::Problem;
 use crate::analysis::Analysable;
 use crate::puzzle::Puzzle;
-use crate::record::{Epd, Kind, Record};
+use crate::record::{Epd, GameKind, Record};
 
 pub const STIPULATION_TAG: &str = "Stipulation";
 
@@ -133,10 +133,14 @@ impl<G: Analysable> Puzzle<G> {
         stated: Result<Option<Statement>, String>,
     ) -> Result<Self, String> {
         let problem = match (G::KIND, given) {
-            (Kind::Checkers, Some(_)) => return Err("only chess positions can have a stipulation".to_owned()),
-            (Kind::Checkers, None) => None,
-            (Kind::Chess, Some(given)) => Some(Problem::new(given)),
-            (Kind::Chess, None) => stated?.map(|it| it.fitted_to(&self.situation.position())).transpose()?,
+            (GameKind::Checkers, Some(_)) => {
+                return Err("only chess positions can have a stipulation".to_owned());
+            }
+            (GameKind::Checkers, None) => None,
+            (GameKind::Chess, Some(given)) => Some(Problem::new(given)),
+            (GameKind::Chess, None) => {
+                stated?.map(|it| it.fitted_to(&self.situation.position())).transpose()?
+            }
         };
         let intended = |problem: Problem| problem.intended.max(self.answer.best.len() as u64);
         Ok(Self {

@@ -11,32 +11,32 @@ use crate::record::{Checkers, Chess};
 
 /// Each game's are opened when they are first needed, and what is wrong with them is logged then.
 #[derive(Default)]
-pub struct Tables {
+pub struct TablebaseFolders {
     /// A list like `PATH`.
     folders: Option<OsString>,
     chess: OnceLock<Arc<Tablebases>>,
     checkers: OnceLock<Arc<Databases>>,
 }
 
-impl Tables {
+impl TablebaseFolders {
     /// With no folders, chess has no tables and checkers has the installed ones.
     pub fn new(folders: Option<OsString>) -> Self {
         Self { folders, ..Self::default() }
     }
 }
 
-impl std::fmt::Debug for Tables {
+impl std::fmt::Debug for TablebaseFolders {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         self.folders.fmt(formatter)
     }
 }
 
-pub trait Tabled: Game {
-    fn tables(of_both: &Tables) -> &Arc<Self::Tablebases>;
+pub trait HasTablebases: Game {
+    fn tables(of_both: &TablebaseFolders) -> &Arc<Self::Tablebases>;
 }
 
-impl Tabled for Chess {
-    fn tables(of_both: &Tables) -> &Arc<Tablebases> {
+impl HasTablebases for Chess {
+    fn tables(of_both: &TablebaseFolders) -> &Arc<Tablebases> {
         of_both.chess.get_or_init(|| {
             let folders = of_both.folders.as_deref().unwrap_or_default();
             Arc::new(Tablebases::open(folders, Tablebases::MOST_PIECES, |cause| log::warn!("{cause}")))
@@ -44,8 +44,8 @@ impl Tabled for Chess {
     }
 }
 
-impl Tabled for Checkers {
-    fn tables(of_both: &Tables) -> &Arc<Databases> {
+impl HasTablebases for Checkers {
+    fn tables(of_both: &TablebaseFolders) -> &Arc<Databases> {
         of_both.checkers.get_or_init(|| {
             let databases = match &of_both.folders {
                 Some(folders) => {
