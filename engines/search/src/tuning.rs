@@ -276,3 +276,17 @@ impl Tunable {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_alias_sets_the_same_number_and_is_not_tuned_beside_it() {
+        let named = |name| Tuning::TUNABLES.iter().find(|tunable| tunable.name == name).unwrap();
+        let (alias, mut tuning) = (named("reduction_base"), Tuning::DEFAULT);
+        alias.set(&mut tuning, "123").unwrap();
+        assert_eq!(tuning.lmr_base, 123);
+        assert!(named("lmr_base").affects_play(&tuning, true) && !alias.affects_play(&tuning, true));
+    }
+}
