@@ -159,6 +159,12 @@ fn looks_like_stipulation(word: &str) -> bool {
     })
 }
 
+/// Whether [`Statement::read`] makes something of this word after a stipulation.
+fn qualifies_stipulation(word: &str) -> bool {
+    let letters = word.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
+    letters.is_empty() || letters.starts_with("sol") || letters == "halfduplex"
+}
+
 /// A line of chess without the stipulation that follows its FEN, and that stipulation. If the FEN has no
 /// side to move, it gets the usual one.
 pub fn split_off_stipulation(line: &str) -> Option<(String, &str)> {
@@ -172,9 +178,11 @@ pub fn split_off_stipulation(line: &str) -> Option<(String, &str)> {
     if !first.starts_with(['#', '=']) && !looks_like_stipulation(&first) {
         return None;
     }
-    let rest = (0..fields).fold(head, |rest, field| &rest.trim_start()[words[field].len()..]);
-    let end = [" bm ", " am ", " id ", " c0 "].iter().filter_map(|opcode| rest.find(opcode)).min();
-    let (stated, others) = rest.split_at(end.unwrap_or(rest.len()));
+    let after = |count| words[..count].iter().fold(head, |rest, word| &rest.trim_start()[word.len()..]);
+    // Any other word is left to be read as an operation, or named as none.
+    let qualifiers = words[fields + 1..].iter().take_while(|word| qualifies_stipulation(word)).count();
+    let (rest, others) = (after(fields), after(fields + 1 + qualifiers));
+    let stated = &rest[..rest.len() - others.len()];
     let starter = Statement::read(stated).map_or(0, |it| it.problem.stipulation.usual_starter().index());
     let side = if fields == 1 { [" w", " b"][starter] } else { "" };
     Some((format!("{}{side} ;{others}{operations}", words[..fields].join(" ")), stated))
@@ -186,6 +194,19 @@ mod tests {
 
     fn in_comment(text: &str) -> Result<Option<(String, u64)>, String> {
         Ok(Statement::in_comment(text)?.map(|it| (it.problem.stipulation.to_string(), it.problem.intended)))
+    }
+
+    #[test]
+    fn a_stipulation_after_a_fen_takes_only_its_own_words() {
+        for (tail, stated, others) in [
+            ("#7 dm 9; id a", " #7", " dm 9; id a"),
+            ("h#2 (2 solutions) Loyd", " h#2 (2 solutions)", " Loyd"),
+            ("h#2 2.1.1.1 HalfDuplex", " h#2 2.1.1.1 HalfDuplex", ""),
+        ] {
+            let line = format!("k7/8/8/8/8/8/8/KR6 b {tail}");
+            let expected = (format!("k7/8/8/8/8/8/8/KR6 b ;{others}"), stated);
+            assert_eq!(split_off_stipulation(&line), Some(expected));
+        }
     }
 
     #[test]
