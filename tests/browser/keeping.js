@@ -39,7 +39,10 @@ browserTest("two tabs each keep their own game and their own engine", async prof
 });
 
 browserTest("what a later version has stored is left alone", async profile => {
-  const { page } = await profile.open(server.address.replace(/\?token=(.*)/, "$1/icon.svg"));
+  // A page of the same origin. With no icon of its own, the browser would ask the server for one, and be refused.
+  const later = new URL("later", server.address).href;
+  await profile.context.route(later, route => route.fulfill({ contentType: "text/html", body: "<link rel=icon href=data:,>" }));
+  const { page } = await profile.open(later);
   await page.evaluate("new Promise(done => indexedDB.open('diarch', 2).onsuccess = event => done(event.target.result.close()))");
   const tab = await profile.open(server.address);
   await tab.sees("#message", "a later diarch");

@@ -76,11 +76,12 @@ fn signal(child: &Child, signal: Signal) {
     kill_process(Pid::from_child(child), signal).unwrap();
 }
 
-/// As `nohup` does.
+/// `nohup` ignores them. A child inherits that, so a test has to say which it wants.
 #[allow(unsafe_code)]
-fn ignore_hangups(command: &mut Command) {
+fn set_hangups(command: &mut Command, is_ignored: bool) {
+    let action = if is_ignored { libc::SIG_IGN } else { libc::SIG_DFL };
     // SAFETY: `signal` may be called between a fork and an exec.
-    unsafe { command.pre_exec(|| Ok(_ = libc::signal(libc::SIGHUP, libc::SIG_IGN))) };
+    unsafe { command.pre_exec(move || Ok(_ = libc::signal(libc::SIGHUP, action))) };
 }
 
 /// A write beyond `bytes` then fails, as it would on a full disk.

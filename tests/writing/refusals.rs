@@ -4,7 +4,7 @@ use std::fs::File;
 
 use rustix::process::Signal;
 
-use crate::{Folder, GAME, MATCH, PLAY, expect, ignore_hangups, signal, wait_for};
+use crate::{Folder, GAME, MATCH, PLAY, expect, set_hangups, signal, wait_for};
 
 #[test]
 fn standard_output_may_not_be_an_input_or_another_output() {
@@ -85,9 +85,7 @@ fn a_hangup_stops_a_match_unless_it_is_ignored() {
         let folder = Folder::with(&[]);
         let mut command = folder
             .command(&format!("{MATCH} -pgnout g.pdn -wait {}", if is_ignored { 100 } else { 100_000 }));
-        if is_ignored {
-            ignore_hangups(&mut command);
-        }
+        set_hangups(&mut command, is_ignored);
         let mut runner = command.spawn().unwrap();
         wait_for(|| folder.count_games("g.pdn") > 0);
         signal(&runner, Signal::HUP);
