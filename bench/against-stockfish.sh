@@ -2,7 +2,7 @@
 # 1,000 games against Stockfish at 2+0.02, two at a time. Further arguments go to `diarch match`, and override.
 # With NETWORK set, diarch plays with that file: the teacher's measures search and speed alone.
 set -euo pipefail
-(($# >= 3)) || { echo "usage: $0 DIARCH STOCKFISH OPENINGS.pgn [FLAGS]" >&2; exit 2; }
+(($# >= 3)) || { echo "usage: $0 DIARCH STOCKFISH OPENINGS [FLAGS]" >&2; exit 2; }
 
 exec "$1" match -engine cmd="$1" name=diarch ${NETWORK:+"option.EvalFile=$NETWORK"} -engine cmd="$2" name=Stockfish \
   -each tc=2+0.02 option.Hash=16 option.Threads=1 \

@@ -1,14 +1,16 @@
 #!/usr/bin/env bash
 # The puzzle files of a data folder at their usual limits, beside any other chess engines.
 set -euo pipefail
-(($# >= 3)) || { echo "usage: $0 DIARCH DATA lichess|wac|checkers [ENGINE...]" >&2; exit 2; }
+(($# >= 3)) || { echo "usage: $0 DIARCH DATA lichess|tactics|checkers [ENGINE...]" >&2; exit 2; }
 
 engines=(--engine name=diarch)
-for engine in "${@:4}"; do engines+=(--engine cmd="$engine"); done
+for engine in "${@:4}"; do engines+=(--engine cmd="$engine" option.Hash=32); done
 case $3 in
 lichess) exec "$1" solve "$2"/chess/puzzles/*.csv --nodes 100000 "${engines[@]}" ;;
-wac) exec "$1" solve "$2"/chess/suites/wacnew.epd --nodes 1000000 "${engines[@]}" ;;
+tactics)
+  for suite in arasan2024 ecmgcp iq4; do "$1" solve "$2/chess/suites/$suite.epd" --time 1 "${engines[@]}"; done
+  ;;
 # The 6-piece databases are to be installed.
-checkers) exec "$1" solve "$2"/checkers/problems/*.pdn --nodes 5000000 ;;
+checkers) exec "$1" solve "$2"/checkers/problems/*.pdn --nodes 500000 ;;
 *) echo "there is no set '$3'" >&2 && exit 2 ;;
 esac

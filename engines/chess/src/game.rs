@@ -137,6 +137,11 @@ impl Game for Position {
         self.king_hunt_score(attacker)
     }
 
+    #[inline(always)]
+    fn winning_move(&self) -> Option<Move> {
+        self.mate_in_one()
+    }
+
     /// Zugzwang is common with only king and pawns, and with one piece beside a king that cannot move.
     #[inline(always)]
     fn allows_null_move(&self) -> bool {

@@ -55,7 +55,7 @@ pub trait Game: Rules + Inputs {
     const TUNING: Tuning;
     /// Whether [`Self::see_at_least`] ever says no.
     const HAS_SEE: bool = false;
-    /// Whether [`Self::attack_score`] is worth a search.
+    /// Whether the game is won by attacks, so that [`Self::attack_score`] and sacrifices are worth a search.
     const HAS_ATTACK_SCORE: bool = false;
     /// In a tablebase win, any winning move will do that restarts the move counter by this count. Beyond it,
     /// only the quickest.
@@ -130,6 +130,12 @@ pub trait Game: Rules + Inputs {
     #[inline(always)]
     fn attack_score(&self, _attacker: Side) -> i32 {
         0
+    }
+
+    /// A move that wins at once, if the game has a cheap way to find one.
+    #[inline(always)]
+    fn winning_move(&self) -> Option<Self::Move> {
+        None
     }
 
     /// Whether passing is hardly ever better than the best move, so that a null move proves something.

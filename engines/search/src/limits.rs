@@ -21,6 +21,9 @@ pub enum Purpose {
     SkillLevel,
     /// A score too. It ends once a forced result has held for long enough.
     Solve,
+    /// The same for a puzzle, which has one move to be found. The mover's forcing moves and sacrifices get
+    /// more of the search, and the opponent has no null move to hide a threat behind.
+    Tactics,
     /// A win by force: no null moves, since composed wins often turn on zugzwang, and no tablebases
     /// below the root, since their flat scores would hide the end.
     Mate,
@@ -31,6 +34,10 @@ pub enum Purpose {
 impl Purpose {
     pub(crate) fn seeks_mate(self) -> bool {
         matches!(self, Self::Mate | Self::Attack)
+    }
+
+    pub(crate) fn is_solving(self) -> bool {
+        matches!(self, Self::Solve | Self::Tactics)
     }
 
     pub(crate) fn is_a_move(self) -> bool {

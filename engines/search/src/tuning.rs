@@ -23,7 +23,7 @@ pub struct Tunable {
 #[derive(Debug)]
 enum Scope {
     Tree,
-    MateMode,
+    Solver,
     Clock,
     /// An older name of another row, which scripts and saved tuning runs use.
     Alias,
@@ -204,8 +204,8 @@ tunables! {
         /// History: each move that failed takes this share of the penalty of the one before.
         history_penalty_growth = 266 in 128..=320, step 8, alias penalty_growth;
     }
-    MateMode: {
-        /// The share of each round for trying every line.
+    Solver: {
+        /// The share of each round of the mate search for trying every line.
         mate_exhaustive_share = 16 in 0..=256, step 8, alias hunt_exhaustive_share;
         /// For the search with the network.
         mate_network_share = 32 in 0..=256, step 8, alias hunt_network_share;
@@ -213,6 +213,8 @@ tunables! {
         mate_attack_share = 128 in 0..=256, step 8, alias hunt_attack_share;
         /// For the prover with no limit on length.
         mate_prover_share = 80 in 0..=256, step 8, alias hunt_prover_share;
+        /// In a puzzle, how much less the mover's sacrifices are reduced.
+        tactics_lmr_sacrifice = 3072 in 0..=8192, step 256;
     }
     Clock: {
         /// The clock is spread over this many moves.
@@ -263,7 +265,7 @@ impl Tunable {
     pub fn affects_play(&self, tuning: &Tuning, is_timed: bool) -> bool {
         let is_in_scope = match self.scope {
             Scope::Tree => true,
-            Scope::MateMode | Scope::Alias => false,
+            Scope::Solver | Scope::Alias => false,
             Scope::Clock => is_timed,
         };
         let is_a_switch = self.range == (0..=1);

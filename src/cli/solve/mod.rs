@@ -109,6 +109,7 @@ impl Options {
         let usual_time = if self.prove { PROOF_TIME } else { self.mate.map_or(USUAL_TIME, |_| MATE_TIME) };
         let mut batch = self.flags.batch(usual_time)?;
         batch.limits.mate = self.mate;
+        batch.limits.is_puzzle = true;
         batch.limits.shorten_until = (!self.flags.has_limit()).then_some(USUAL_TIME);
         let method =
             if self.prove { Method::Prove } else { self.multipv.map_or(Method::Search, Method::MultiPv) };

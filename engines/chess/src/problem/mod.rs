@@ -6,7 +6,7 @@ mod guards;
 mod last_move;
 mod pruner;
 
-use diarch_search::{Goal, MoveList, MovesLeft, Solvable};
+use diarch_search::{Goal, MoveList, MovesLeft, Rules, Solvable};
 
 use self::last_move::Checks;
 use self::pruner::Pruner;
@@ -21,6 +21,15 @@ use crate::position::Position;
 const CHECK: i32 = 1000;
 const KING_FLIGHT: i32 = 200;
 const CAPTURES: [i32; 6] = [100, 350, 350, 500, 900, 0];
+
+impl Position {
+    #[inline(always)]
+    pub(crate) fn mate_in_one(&self) -> Option<Move> {
+        let mut candidates = MoveList::new();
+        self.push_mate_candidates(&mut candidates);
+        candidates.iter().copied().find(|&mv| self.after(mv).is_goal(Goal::Mate))
+    }
+}
 
 impl Solvable for Position {
     type Pruner = Pruner;
@@ -66,7 +75,7 @@ impl Solvable for Position {
     fn push_compelling_candidates(&self, goal: Goal, moves: &mut MoveList<Move>) {
         match goal {
             Goal::Mate => self.push_selfmate_candidates(moves),
-            Goal::Stalemate => diarch_search::Rules::push_moves(self, moves),
+            Goal::Stalemate => Rules::push_moves(self, moves),
         }
     }
 

@@ -6,7 +6,7 @@ mod score;
 
 use std::time::Duration;
 
-use diarch_search::{Ending, EngineError, Game, Playthrough, Rules, Verdict};
+use diarch_search::{Ending, EngineError, Game, Playthrough, Purpose, Rules, Verdict};
 
 pub use self::built_in::{BuiltIn, Resources};
 pub use self::cancellation::Cancellation;
@@ -53,6 +53,8 @@ pub struct Limits {
     pub mate: Option<u32>,
     /// A mate search that has found a win looks for no shorter one after this long.
     pub shorten_until: Option<Duration>,
+    /// Look harder for a combination, at some cost to the judgement of quiet positions.
+    pub is_puzzle: bool,
 }
 
 impl Limits {
@@ -68,7 +70,8 @@ impl Limits {
 
     pub(crate) fn for_search<M>(&self) -> diarch_search::Limits<M> {
         let (exact_time, nodes, depth) = (self.time, self.nodes, self.depth);
-        diarch_search::Limits { exact_time, nodes, depth, ..diarch_search::Limits::default() }
+        let purpose = if self.is_puzzle { Purpose::Tactics } else { Purpose::Play };
+        diarch_search::Limits { purpose, exact_time, nodes, depth, ..diarch_search::Limits::default() }
     }
 }
 

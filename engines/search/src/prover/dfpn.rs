@@ -192,7 +192,7 @@ impl<'a, G: Game> Dfpn<'a, G> {
             moves.retain(|mv| allowed.contains(mv));
         }
         let hint = self.hint(position);
-        // The opponent probably has as many moves as on its last turn.
+        // The winner probably has as many moves as on its last turn.
         let replies = self.path.last().map_or(moves.len() as u32, |above| above.1).max(4);
         children.extend(moves.iter().map(|&mv| {
             let next = position.after(mv);
@@ -204,7 +204,10 @@ impl<'a, G: Game> Dfpn<'a, G> {
                 Status::Refuted { needs: 2, leans_on: FIRM }
             } else {
                 let known = entry.and_then(|entry| recall(entry, &next, horizon - 1));
-                known.unwrap_or_else(|| Status::Open(self.guess(&next, mv, replies, hint)))
+                let is_won = || !is_winner && horizon >= 2 && !is_drawn && win_at_once(&next).is_some();
+                known
+                    .or_else(|| is_won().then_some(Status::Won { plies: 1, idle: 1 }))
+                    .unwrap_or_else(|| Status::Open(self.guess(&next, mv, replies, hint)))
             };
             Child { mv, is_reversible: next.reversible_plies() > 0, status }
         }));
@@ -219,7 +222,14 @@ impl<'a, G: Game> Dfpn<'a, G> {
 
     /// The proof and disproof numbers of a move that has not been tried.
     fn guess(&self, next: &G, mv: G::Move, replies: u32, hint: Option<(G::Move, bool)>) -> ProofNumbers {
-        let mut success = if next.is_forced() { 2 * VISIT } else { replies * VISIT };
+        let is_winners_move = next.side_to_move() != self.claim.winner;
+        let mut success = match (is_winners_move, next.is_forced()) {
+            (true, true) => next.count_moves() as u32 * VISIT,
+            // After a quiet move, most defences lose to the same threat.
+            (true, false) => next.count_moves() as u32,
+            (false, true) => 2 * VISIT,
+            (false, false) => replies * VISIT,
+        };
         match hint {
             Some((hinted, _)) if hinted == mv => success /= 2,
             Some((_, true)) => success *= 256,
@@ -227,7 +237,7 @@ impl<'a, G: Game> Dfpn<'a, G> {
             _ if G::is_noisy(mv) => success -= success / 4,
             _ => {}
         }
-        ProofNumbers::of_mover(next.side_to_move() != self.claim.winner, success, VISIT)
+        ProofNumbers::of_mover(is_winners_move, success.max(1), VISIT)
     }
 
     /// The result with the move that decided it, or else none, with the latest estimate in `numbers`.
@@ -308,6 +318,12 @@ impl Win {
     pub fn is_in_time<G: Game>(self, position: &G) -> bool {
         self.plies == 0 || position.reversible_plies().saturating_add(self.idle.into()) <= G::REVERSIBLE_LIMIT
     }
+}
+
+/// The mover's win in one move. It is cheaper to find again than to store.
+pub(super) fn win_at_once<G: Game>(position: &G) -> Option<Win> {
+    let win = Win { plies: 1, idle: 1, mv: G::pack(position.winning_move()?) };
+    win.is_in_time(position).then_some(win)
 }
 
 fn recall<G: Game>(entry: ProofEntry, position: &G, horizon: u16) -> Option<Status> {

@@ -1,6 +1,6 @@
 //! Reads the main line of a proof out of the proof table.
 
-use super::dfpn::{Dfpn, Status};
+use super::dfpn::{Dfpn, Status, win_at_once};
 use super::proof_table::Win;
 use crate::game::Game;
 
@@ -33,10 +33,19 @@ impl<G: Game> Dfpn<'_, G> {
         match self.by_rule(position, u16::MAX) {
             Some(Status::Won { plies, idle }) => Some(Win { plies, idle, mv: 0 }),
             Some(_) => None,
-            None => {
+            None => self.unstored_win(position).or_else(|| {
                 self.prover.proof_table.get(self.key(position))?.win.filter(|win| win.is_in_time(position))
-            }
+            }),
         }
+    }
+
+    /// The last two positions of a win may never have been visited.
+    fn unstored_win(&self, position: &G) -> Option<Win> {
+        if position.side_to_move() == self.claim.winner {
+            return win_at_once(position);
+        }
+        let has_lost = position.loses_without_moves() && position.count_moves() == 0;
+        has_lost.then_some(Win { plies: 0, idle: 0, mv: 0 })
     }
 
     fn best_move(&self, position: &G) -> Option<G::Move> {

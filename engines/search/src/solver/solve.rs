@@ -15,7 +15,7 @@ const PROVER_PARTS: u32 = 32;
 /// Enough for most wins in two moves, whose quiet sacrifices the search would prune.
 const GLANCE_NODES: u64 = 3000;
 /// One part in so many goes to the attack score first, or so many nodes if only the depth is limited.
-const ATTACK_PARTS: u32 = 8;
+const ATTACK_PARTS: u32 = 16;
 const ATTACK_NODES: u64 = 50_000;
 /// Where the search has seen a forced result, the prover gets at least this much of what is left.
 const PROOF_NODES: u64 = 200_000;
@@ -39,7 +39,7 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
             }
             let left = solver.nodes_left();
             let outcome = solver.search(&Limits {
-                purpose: Purpose::Solve,
+                purpose: if limits.purpose.is_solving() { limits.purpose } else { Purpose::Solve },
                 nodes: limits.nodes.map(|_| left - left / u64::from(PROVER_PARTS)),
                 exact_time: limits.exact_time.map(|time| time - time / PROVER_PARTS),
                 ..limits.clone()

@@ -10,7 +10,6 @@ use super::root::{RootMove, root_query};
 use super::{Depth, Search, Step};
 use crate::clock::Confidence;
 use crate::game::{Evaluator, Game, Verdict};
-use crate::limits::Purpose;
 use crate::report::Line;
 use crate::score::{Bound, MAX_PLY, Score};
 use crate::tablebase::TablebaseResult;
@@ -162,7 +161,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// Whether more search is a waste. A mate that is in sight may yet be shortened, and a player still
     /// looks for the draw that gives its opponent most chances to err.
     fn is_decided_by_tablebases(&self, score: Score) -> bool {
-        let (job, is_solving) = (self.job, self.job.limits.purpose == Purpose::Solve);
+        let (job, is_solving) = (self.job, self.job.limits.purpose.is_solving());
         match job.verdict {
             None => false,
             Some(Verdict::Draw) => is_solving,

@@ -148,7 +148,7 @@ impl<'a, G: Game> Job<'a, G> {
 
     /// Playing a line out by the tablebases takes time, so it is done only for a reader, and off the clock.
     pub fn plays_lines_out(&self) -> bool {
-        matches!(self.limits.purpose, Purpose::Play | Purpose::Solve)
+        matches!(self.limits.purpose, Purpose::Play | Purpose::Solve | Purpose::Tactics)
             && self.is_observed()
             && !self.limits.manages_time()
     }

@@ -145,6 +145,7 @@ impl<G: Game, E: Evaluator<G>> CpuTask for SearchTask<'_, G, E> {
             thread,
             tt: job.tt,
             selective: job.limits.selective,
+            purpose: job.limits.purpose,
             salt: if is_attack { ATTACK_SALT } else { 0 },
             evaluator: &mut worker.evaluator,
             history: histories.of_thread(thread, is_attack),
@@ -176,6 +177,7 @@ struct Search<'a, G: Game, E, C> {
     thread: usize,
     tt: &'a TranspositionTable,
     selective: bool,
+    purpose: Purpose,
     /// Mixed into the TT's keys. It is 0 unless the search steers by the attack score.
     salt: u64,
     evaluator: &'a mut E,
@@ -208,7 +210,18 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
 
     #[inline(always)]
     fn is_attack(&self) -> bool {
-        G::HAS_ATTACK_SCORE && self.salt != 0
+        G::HAS_ATTACK_SCORE && self.purpose == Purpose::Attack
+    }
+
+    #[inline(always)]
+    fn is_tactics(&self) -> bool {
+        G::HAS_ATTACK_SCORE && self.purpose == Purpose::Tactics
+    }
+
+    /// Whether the search is after a combination for the side that moves at `ply`.
+    #[inline(always)]
+    fn is_attacker(&self, ply: usize) -> bool {
+        (self.is_attack() || self.is_tactics()) && ply.is_multiple_of(2)
     }
 
     #[inline(always)]

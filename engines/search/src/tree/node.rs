@@ -118,6 +118,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         let node = &mut self.open::<PV>(query);
         self.probe_tt::<PV>(node)?;
         self.probe_tablebases(node)?;
+        self.win_at_once::<PV>(node)?;
         self.evaluate(node);
         self.set_improving(node);
         if self.selective && node.excluded.is_none() {

@@ -53,6 +53,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         let promising = node.cut_node && node.estimate >= node.beta && node.evaluation >= node.beta + margin;
         let allowed = self.positions[ply].allows_null_move()
             && ply >= self.null_move_from_ply
+            && (!self.is_tactics() || self.is_attacker(ply))
             && self.frame_before(ply, 1).continuation != Continuation::NONE;
         if !allowed || !promising || node.depth < 3 || node.beta.is_loss() {
             return Continue(());
@@ -142,7 +143,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             return false;
         }
         let (position, tuning) = (&self.positions[node.ply], self.tuning());
-        let spares_forcing = self.is_attack() && node.ply.is_multiple_of(2);
+        let spares_forcing = self.is_attacker(node.ply);
         if spares_forcing && position.is_forcing(candidate.mv) {
             return false;
         }

@@ -30,6 +30,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         let node = &mut self.open::<PV>(query);
         self.probe_tt::<PV>(node)?;
         self.probe_tablebases(node)?;
+        self.win_at_once::<PV>(node)?;
         self.evaluate(node);
         self.stand_pat(node)?;
 
@@ -60,6 +61,21 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         }
         self.store::<false>(node);
         Continue(node.best_score)
+    }
+
+    /// An attacker's mate in one is looked for directly, since pruning or the horizon would often hide it.
+    #[inline(always)]
+    pub(super) fn win_at_once<const PV: bool>(&mut self, node: &mut Node<G>) -> Step {
+        if !self.selective || !self.is_attacker(node.ply) || node.excluded.is_some() {
+            return Continue(());
+        }
+        let Some(mv) = outlined!(self.cpu, self.positions[node.ply].winning_move()) else {
+            return Continue(());
+        };
+        self.play(node.ply, mv);
+        let score = -self.quiesce::<PV>(node.ply + 1, -node.beta, -node.alpha);
+        self.record::<PV>(node, mv, self.unless_aborted(score)?);
+        Break(score)
     }
 
     /// Unless forced, the mover can decline every exchange and keep the evaluation.

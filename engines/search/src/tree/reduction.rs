@@ -8,10 +8,14 @@ use super::node::{Candidate, Node, Query};
 use super::probe::TtHit;
 use super::{Depth, Search, Step};
 use crate::game::{Evaluator, Game};
+use crate::move_picker::see_at_least;
 use crate::score::Score;
 
 /// Reductions are added up in this many parts of a ply.
 pub(super) const PLY: i32 = 1024;
+/// In a puzzle, a move is a sacrifice if it loses this much by SEE, and is favoured this near the root.
+const SACRIFICE: i32 = 50;
+const SACRIFICE_PLIES: usize = 8;
 
 /// Binary logarithms in 64ths. They are worked out in integers, so that every machine searches alike.
 static LOG2: [i16; 64] = {
@@ -154,6 +158,15 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             - tuning.lmr_pv * i32::from(PV)
             - tuning.lmr_forcing * i32::from(self.positions[child].is_forced())
             - tuning.lmr_correction * node.correction.abs()
+            - tuning.tactics_lmr_sacrifice * i32::from(self.is_tactical_sacrifice(node, candidate.mv))
+    }
+
+    #[inline(always)]
+    fn is_tactical_sacrifice(&self, node: &Node<G>, mv: G::Move) -> bool {
+        self.is_tactics()
+            && self.is_attacker(node.ply)
+            && node.ply < SACRIFICE_PLIES
+            && !see_at_least(self.cpu, &self.positions[node.ply], mv, -SACRIFICE)
     }
 }
 

@@ -1,9 +1,0 @@
-#!/usr/bin/env bash
-# 400 games against Ethereal at 2+0.02, two at a time. Further arguments go to `diarch match`.
-set -euo pipefail
-(($# >= 3)) || { echo "usage: $0 DIARCH ETHEREAL OPENINGS.pgn [FLAGS]" >&2; exit 2; }
-
-exec "$1" match -engine cmd="$1" name=diarch -engine cmd="$2" name=Ethereal \
-  -each tc=2+0.02 option.Hash=16 option.Threads=1 \
-  -openings file="$3" order=random -srand 1 -rounds 200 -concurrency 2 \
-  -resign movecount=3 score=500 twosided=true -draw movenumber=40 movecount=8 score=10 "${@:4}"
