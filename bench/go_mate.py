@@ -16,10 +16,11 @@ HASH_MB = 32
 
 
 def moves_to_mate(engine: chess.engine.SimpleEngine, board: chess.Board, length: int) -> int | None:
+    """`length` is negative if the side to move is mated. A mate by the wrong side does not count."""
     # A new `game` clears the engine's hash.
-    info = engine.analyse(board, chess.engine.Limit(mate=length, nodes=NODES), game=object())
+    info = engine.analyse(board, chess.engine.Limit(mate=abs(length), nodes=NODES), game=object())
     moves = info["score"].relative.mate()
-    return moves if moves is not None and moves > 0 else None
+    return abs(moves) if moves is not None and moves * length > 0 else None
 
 
 def main() -> None:
@@ -34,13 +35,13 @@ def main() -> None:
     with chess.engine.SimpleEngine.popen_uci(arguments.engine) as engine:
         engine.configure({"Hash": HASH_MB})
         for line in lines:
-            answer = re.search(r"bm #(\d+)", line)
+            answer = re.search(r"bm #(-?\d+)", line)
             if answer is None:
                 parser.error(f"there is no `bm #N` in: {line}")
             length = int(answer[1])
             moves = moves_to_mate(engine, chess.Board(" ".join(line.split()[:4])), length)
             found += moves is not None
-            shortest += moves is not None and moves <= length
+            shortest += moves is not None and moves <= abs(length)
     print(f"{len(lines)} problems: {found} mates found, {shortest} as short as the file's")
 
 
