@@ -1,26 +1,63 @@
 //! Opens the books of openings that matches, `genfens` and training start from.
 
-use std::path::Path;
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use diarch_chess::PolyglotBook;
-use diarch_core::openings::{Book, Opening};
-use diarch_core::record::{GameKind, ParseError, Recordable};
+use diarch_core::openings::{Book, Drawn, Opening, Order};
+use diarch_core::record::{GameKind, Lines, ParseError, Recordable};
 
-use crate::files::{cannot_read, open_text};
+use crate::files::{cannot_read, is_stream, open_text, read_text};
 
-/// A `.bin` is a Polyglot book, and anything else is text.
-pub fn open_book(path: &Path, plies: Option<usize>, presumed: Option<GameKind>) -> Result<Book> {
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bin")) {
-        return Ok(Book::of_text(open_text(path)?, plies, presumed));
+/// A book that can be read more than once, so that a large one need not be held in memory.
+pub struct BookFile {
+    path: PathBuf,
+    plies: Option<usize>,
+    presumed: Option<GameKind>,
+    /// What a pipe held.
+    copy: Option<Arc<[u8]>>,
+}
+
+impl BookFile {
+    /// A `.bin` is a Polyglot book, and anything else is text.
+    pub fn open(path: &Path, plies: Option<usize>, presumed: Option<GameKind>) -> Result<Self> {
+        let is_read_once = path == "-" || is_stream(path);
+        let copy = is_read_once.then(|| crate::files::read_to_string(path)).transpose()?;
+        Ok(Self { path: path.to_owned(), plies, presumed, copy: copy.map(|text| text.into_bytes().into()) })
     }
-    let name = path.display().to_string();
-    let book = PolyglotBook::open(path).and_then(|book| Book::of_polyglot(name, &book, plies));
-    book.with_context(|| cannot_read(path))
+
+    pub fn read(&self) -> Result<Book> {
+        self.read_with(|lines| lines)
+    }
+
+    fn read_with(&self, prepare: fn(Lines) -> Lines) -> Result<Book> {
+        let (path, name) = (&self.path, self.path.display().to_string());
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bin")) {
+            let book = PolyglotBook::open(path).and_then(|book| Book::of_polyglot(name, &book, self.plies));
+            return book.with_context(|| cannot_read(path));
+        }
+        let lines =
+            self.copy.clone().map_or_else(|| open_text(path), |copy| read_text(&name, Cursor::new(copy)))?;
+        Ok(Book::of_text(prepare(lines), self.plies, self.presumed))
+    }
+
+    /// Counts the openings in one pass, and keeps those that `order` comes to in a second. See [`Book::draw`].
+    pub fn draw<G: Recordable>(
+        &self,
+        order: Order,
+        chess960: bool,
+        variant: Option<bool>,
+    ) -> Result<Drawn<G>> {
+        let count = self.read_with(|lines| lines.on_warning(drop))?.count();
+        Ok(self.read()?.draw(&order.places(count), chess960, variant)?)
+    }
 }
 
 /// Where each opening of a book ends. Broken ones are given to `complain` and left out.
 pub fn book_positions<G: Recordable>(path: &Path, complain: impl FnMut(ParseError)) -> Result<Vec<G>> {
-    let openings = open_book(path, None, Some(G::KIND))?.read::<G>(usize::MAX, false, complain)?;
+    let openings =
+        BookFile::open(path, None, Some(G::KIND))?.read()?.read::<G>(usize::MAX, false, complain)?;
     Ok(openings.iter().map(Opening::end).collect())
 }

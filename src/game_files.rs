@@ -1,9 +1,13 @@
 //! Reads the game files named on a command line, and reports what is wrong in them.
 
+use std::array::IntoIter;
+use std::iter::Chain;
 use std::path::Path;
 
 use crate::files::open_text;
-use crate::record::{Checkers, Chess, GameKind, Lines, ParseError, RawGame, Reader, Record, Recordable};
+use crate::record::{
+    Checkers, Chess, GameKind, Lines, Outcome, ParseError, RawGame, Reader, Record, Recordable,
+};
 use crate::stdout::notify;
 
 /// Does something with each game, be it chess or checkers.
@@ -17,8 +21,15 @@ pub fn games_in(
     lines: Lines,
     presumed: Option<GameKind>,
 ) -> impl Iterator<Item = Result<RawGame, ParseError>> {
+    at_least_one(lines, |lines| Reader::new(lines, presumed))
+}
+
+fn at_least_one(
+    lines: Lines,
+    read: impl FnOnce(Lines) -> Reader,
+) -> Chain<IntoIter<Result<RawGame, ParseError>, 1>, Reader> {
     let nothing = lines.error(1, "no game was found in this file");
-    let mut games = Reader::new(lines, presumed);
+    let mut games = read(lines);
     [games.next().unwrap_or(Err(nothing))].into_iter().chain(games)
 }
 
@@ -49,6 +60,26 @@ impl Skipped {
             });
             match visited {
                 Ok(counts) => self.uncounted += u64::from(!counts?),
+                Err(error) => self.complain(&error),
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives `count` the players, by side, and the outcome of each game, without playing through its moves.
+    /// It returns false if the game does not count.
+    pub fn read_results(
+        &mut self,
+        path: &Path,
+        presumed: Option<GameKind>,
+        mut count: impl FnMut([&str; 2], Outcome) -> bool,
+    ) -> anyhow::Result<()> {
+        for game in at_least_one(open_text(path)?, |lines| Reader::of_results(lines, presumed)) {
+            let counted = game.and_then(|game| {
+                Ok(game.outcome()?.zip(game.players()).is_some_and(|(outcome, names)| count(names, outcome)))
+            });
+            match counted {
+                Ok(counts) => self.uncounted += u64::from(!counts),
                 Err(error) => self.complain(&error),
             }
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use diarch_search::{Playthrough, Side, Verdict, tablebase_verdict};
+use diarch_search::{Playthrough, Side, Verdict, Wdl, rank_moves};
 
 use super::Finish;
 use crate::client::Score;
@@ -35,6 +35,10 @@ pub struct Adjudication {
     pub tables: Option<Arc<TablebaseFolders>>,
     /// The most pieces at which the tables decide.
     pub tablebase_pieces: Option<u32>,
+    /// Whether a win in the tables counts even if the move counter would run out first.
+    pub ignores_move_counter: bool,
+    /// The ending that the tables are not to give, if any.
+    pub played_out: Option<Finish>,
 }
 
 /// A move, as far as adjudication cares.
@@ -77,11 +81,17 @@ impl Adjudicator {
         if self.rules.tablebase_pieces.is_some_and(|most| position.occupied().count_ones() > most) {
             return None;
         }
-        Some(match tablebase_verdict(game, tables)? {
+        let verdict = match rank_moves(game, tables)?.first()?.1.wdl {
+            wdl if !self.rules.ignores_move_counter || wdl == Wdl::Draw => wdl.verdict()?,
+            wdl if wdl > Wdl::Draw => Verdict::Win,
+            _ => Verdict::Loss,
+        };
+        let (finish, side) = match verdict {
             Verdict::Win => (Finish::TableLoss, !position.side_to_move()),
             Verdict::Draw => (Finish::TableDraw, position.side_to_move()),
             Verdict::Loss => (Finish::TableLoss, position.side_to_move()),
-        })
+        };
+        (self.rules.played_out != Some(finish)).then_some((finish, side))
     }
 
     fn resigns(&mut self, Evidence { mover, score, .. }: Evidence) -> bool {

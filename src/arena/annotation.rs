@@ -3,6 +3,7 @@
 use std::time::{Duration, SystemTime};
 
 use diarch_search::Side;
+use regex_lite::Regex;
 
 use super::referee::{Played, Turn};
 use super::summary::Effort;
@@ -11,11 +12,14 @@ use crate::client::Score;
 use crate::record::{Line, Ply, Record, Recordable, Spelling, Tags};
 
 pub const BOOK: &str = "book";
+/// Not [`BOOK`], which marks the moves that the two games of a pair share.
+const OWN_BOOK: &str = "own book";
 
 /// Something that a move's comment may give besides score, depth and time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Detail {
     TimeLeft,
+    Latency,
     Nodes,
     SelectiveDepth,
     Speed,
@@ -32,6 +36,8 @@ pub struct Style {
     /// No comments, and only the tags that a game cannot do without.
     pub is_minimal: bool,
     pub details: Vec<Detail>,
+    /// Of what an engine says in a search, the last line that each of these matches is quoted.
+    pub quoted: Vec<Regex>,
 }
 
 impl Style {
@@ -86,6 +92,9 @@ impl Style {
 
     /// `+0.31/14 0.212s`, and the details asked for.
     fn comment<M>(&self, turn: &Turn<M>) -> String {
+        if turn.is_book {
+            return OWN_BOOK.to_owned();
+        }
         let (info, seconds) = (&turn.info, turn.elapsed.as_secs_f64());
         let mut text = match info.score {
             Some(score) => format!("{}/{} {seconds:.3}s", write_score(score), info.depth.unwrap_or(0)),
@@ -94,6 +103,7 @@ impl Style {
         for detail in &self.details {
             text.extend(match detail {
                 Detail::TimeLeft => turn.time_left.map(|left| format!(", tl={:.3}s", left.as_secs_f64())),
+                Detail::Latency => turn.latency().map(|late| format!(", latency={late:.3}s")),
                 Detail::Nodes => info.nodes.map(|nodes| format!(", n={nodes}")),
                 Detail::SelectiveDepth => info.selective_depth.map(|depth| format!(", sd={depth}")),
                 Detail::Speed => turn.effort().nodes_per_second().map(|speed| format!(", nps={speed:.0}")),
@@ -102,6 +112,7 @@ impl Style {
                 Detail::Line => Some(format!(", pv=\"{:.2000}\"", info.line)),
             });
         }
+        text.extend(turn.quotes.iter().map(|line| format!(", line=\"{line:.2000}\"")));
         text
     }
 }

@@ -1,25 +1,37 @@
-//! Openings for a match that has no book.
+//! Moves that no engine chooses: the openings of a match that has no book, and those of an engine's own book.
 
-use diarch_chess::{Kind, Piece};
+use std::io;
+use std::path::Path;
+
+use diarch_chess::{Kind, Piece, PolyglotBook};
 use diarch_core::ballots::ballots;
-use diarch_search::Rules;
+use diarch_search::{Playthrough, Rules};
 use fastrand::Rng;
 
-use super::book::{Opening, Openings};
+use super::book::{Opening, Unordered};
 use crate::record::{Checkers, Chess, Recordable};
 
 pub trait Generates: Recordable {
-    fn generated(chess960: bool) -> Openings<Self>;
+    fn generated(chess960: bool) -> Unordered<Self>;
+
+    /// A move from one engine's own book.
+    fn book_move(_: &Path, _: &Playthrough<Self>, _: &mut Rng) -> io::Result<Option<Self::Move>> {
+        Err(io::Error::other("a Polyglot book is for chess"))
+    }
 }
 
 const CHESS_PLIES: usize = 6;
 
 impl Generates for Chess {
-    fn generated(chess960: bool) -> Openings<Self> {
+    fn generated(chess960: bool) -> Unordered<Self> {
         let standard: fn(&mut Rng) -> _ = |rng| quiet_opening(Self::start(), rng);
         let shuffled: fn(&mut Rng) -> _ =
             |rng| quiet_opening(Self::shuffled_start(false, |rank| rng.shuffle(rank)), rng);
-        Openings::Invented { invent: if chess960 { shuffled } else { standard }, seed: 0 }
+        Unordered::Invented(if chess960 { shuffled } else { standard })
+    }
+
+    fn book_move(book: &Path, game: &Playthrough<Self>, random: &mut Rng) -> io::Result<Option<Self::Move>> {
+        PolyglotBook::open(book)?.choose(game, random)
     }
 }
 
@@ -46,9 +58,9 @@ fn quiet_opening(start: Chess, rng: &mut Rng) -> Opening<Chess> {
 }
 
 impl Generates for Checkers {
-    fn generated(_chess960: bool) -> Openings<Self> {
+    fn generated(_chess960: bool) -> Unordered<Self> {
         let list = ballots().into_iter().map(|moves| Opening { start: Self::start(), moves }).collect();
-        Openings::Listed { list, is_random: true, skipped: 0 }
+        Unordered::Listed { list, is_random: true, skipped: 0, complaints: Vec::new() }
     }
 }
 
@@ -60,8 +72,7 @@ mod tests {
     use crate::record::Board;
 
     fn ends<G: Generates>(chess960: bool, count: u64) -> Vec<G> {
-        let mut openings = G::generated(chess960);
-        openings.arrange(1);
+        let openings = G::generated(chess960).arrange(1, count).unwrap();
         (0..count).map(|number| openings.get(number).end()).collect()
     }
 

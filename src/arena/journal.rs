@@ -15,7 +15,7 @@ use super::output::Comparison;
 use super::{Output, Summary};
 use crate::files::{self, Appender, cannot_write};
 
-/// Version 1 has no last line.
+/// Version 1 has no last line, and its match shuffles its book in another way.
 const VERSION: u32 = 2;
 const END: &[u8] = b"{\"finished\":true}\n";
 
@@ -188,17 +188,30 @@ fn read_header(line: &[u8]) -> Result<Header> {
 }
 
 impl Header {
-    fn check_terms(&self, terms: &[String]) -> Result<()> {
+    pub fn check_terms(&self, terms: &[String]) -> Result<()> {
+        let [saved, terms] =
+            [&self.terms, terms].map(|terms| terms.iter().map(|it| plain(it)).collect::<Vec<_>>());
         let only_in = |own: &[String], other: &[String]| {
             let differing: Vec<_> =
                 own.iter().filter(|term| !other.contains(term)).map(String::as_str).collect();
             if differing.is_empty() { "nothing".to_owned() } else { differing.join(" ") }
         };
-        let (then, now) = (only_in(&self.terms, terms), only_in(terms, &self.terms));
-        ensure!(then != now || self.terms == terms, "that match had its engines in another order");
-        ensure!(self.terms == terms, "that match had {then} where this one has {now}");
+        let (then, now) = (only_in(&saved, &terms), only_in(&terms, &saved));
+        ensure!(then != now || saved == terms, "that match had its engines in another order");
+        ensure!(saved == terms, "that match had {then} where this one has {now}");
         Ok(())
     }
+}
+
+/// A term without the ways of spelling one path. The files of games and openings are checked by their
+/// contents, so their folders do not matter.
+fn plain(term: &str) -> String {
+    let is_checked = ["-pgnout ", "-epdout ", "-openings "].iter().any(|flag| term.starts_with(flag));
+    let word = |word: &str| match is_checked {
+        true => word.trim_start_matches("file=").rsplit(['/', '\\']).next().unwrap_or(word).to_owned(),
+        false => word.replacen("=./", "=", 1),
+    };
+    term.split(' ').map(word).collect::<Vec<_>>().join(" ")
 }
 
 /// A journal that is being read.

@@ -1,12 +1,12 @@
 //! The points ladder: in each game one player gains what the other loses.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use diarch_search::Side;
 
-use crate::files::check_apart;
+use super::Roster;
 use crate::game_files::{Skipped, Visitor};
 use crate::record::{GameKind, Outcome, Record, Recordable};
 
@@ -43,49 +43,58 @@ impl LadderEntry {
     }
 }
 
-#[derive(Default)]
-pub struct Ladder(HashMap<String, LadderEntry>);
+pub struct Ladder {
+    roster: Roster,
+    /// By the roster's numbers.
+    entries: Vec<LadderEntry>,
+    /// The lower number first.
+    meetings: HashSet<[usize; 2]>,
+}
 
 impl Ladder {
     /// The oldest games come first.
     pub fn of_files(
         files: &[PathBuf],
         presumed: Option<GameKind>,
+        roster: Roster,
         skipped: &mut Skipped,
     ) -> anyhow::Result<Self> {
-        check_apart(files, [])?;
-        let mut ladder = Self::default();
+        let mut ladder = Self { roster, entries: Vec::new(), meetings: HashSet::new() };
         files.iter().try_for_each(|file| skipped.read(file, presumed, &mut ladder))?;
         Ok(ladder)
     }
 
-    /// `players` are two different names, by side.
-    fn add(&mut self, players: [&str; 2], outcome: Outcome) {
-        let points = players.map(|name| self.0.get(name).map_or(0, |entry| entry.points));
+    /// `players` go by side.
+    fn add(&mut self, players: [usize; 2], outcome: Outcome) {
+        self.entries.resize_with(self.roster.names.len(), LadderEntry::default);
+        self.meetings.insert([players[0].min(players[1]), players[0].max(players[1])]);
+        let points = players.map(|player| self.entries[player].points);
         let lower = if points[0] <= points[1] { Side::First } else { Side::Second };
         let gain = gain_of_lower((points[0] - points[1]).abs(), outcome.half_points(lower));
         for side in Side::BOTH {
-            let entry = self.0.entry(players[side.index()].to_owned()).or_default();
+            let entry = &mut self.entries[players[side.index()]];
             entry.points += if side == lower { gain } else { -gain };
             entry.record[outcome.half_points(side)] += 1;
         }
     }
 
     /// Best first, and by name among equals.
-    pub fn ranking(self) -> Vec<(String, LadderEntry)> {
-        let mut ranking: Vec<_> = self.0.into_iter().collect();
+    pub fn ranking(&self) -> Vec<(String, LadderEntry)> {
+        let mut ranking: Vec<_> =
+            self.roster.names.iter().cloned().zip(self.entries.iter().copied()).collect();
         ranking.sort_by_cached_key(|(name, entry)| (Reverse(entry.points), name.clone()));
         ranking
+    }
+
+    pub fn look_alikes(&self) -> Vec<[&str; 2]> {
+        self.roster.look_alikes(|one, other| self.meetings.contains(&[one, other]))
     }
 }
 
 impl Visitor for Ladder {
     fn visit<G: Recordable>(&mut self, record: &Record<G>) -> anyhow::Result<bool> {
-        Ok(record
-            .players()
-            .zip(record.outcome)
-            .map(|(players, outcome)| self.add(players, outcome))
-            .is_some())
+        let Some((names, outcome)) = record.players().zip(record.outcome) else { return Ok(false) };
+        Ok(self.roster.enter(names).map(|players| self.add(players, outcome)).is_some())
     }
 }
 

@@ -12,7 +12,7 @@ use crate::record::{Record, Recordable, Spelling};
 pub fn recount(plan: &Plan, observer: &impl Observer, skipped: &mut Skipped) -> Result<Conclusion> {
     let style = &plan.settings.style;
     ensure!(
-        !style.is_minimal && style.details.is_empty(),
+        !style.is_minimal && style.details.is_empty() && style.quoted.is_empty(),
         "-pgnout: with -results, games keep their comments"
     );
     plan.results.iter().try_for_each(|file| check_readable(file))?;

@@ -8,13 +8,15 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use diarch_search::Side;
+use anyhow::Context;
+use diarch_search::{Playthrough, Side};
 
 use super::generated::Generates;
 use super::journal::Entry;
-use super::referee::{self, Played};
+use super::referee::{self, Played, Turn};
 use super::{Entrant, Fixture, Openings, Settings, affinity, post_mortem};
-use crate::client::{Client, ClientProtocol, Supervision};
+use crate::client::{Client, ClientProtocol, Greeting, Supervision};
+use crate::files::cannot_read;
 use crate::record::{Epd, Record, Recordable};
 use crate::tablebases::HasTablebases;
 
@@ -23,8 +25,15 @@ const ENGINES_KEPT: usize = 4;
 
 pub enum Event<G: Recordable> {
     Started(Fixture),
-    Finished { entry: Box<Entry>, record: Record<G>, reason: String },
+    Finished {
+        entry: Box<Entry>,
+        record: Record<G>,
+        reason: String,
+    },
     Warning(String),
+    /// See [`Played::describe`].
+    Doubt([String; 4]),
+    Remark(String),
 }
 
 type Engines<G> = Vec<Option<Client<G>>>;
@@ -39,6 +48,9 @@ pub struct Runner<'a, G: ClientProtocol> {
     engines: Mutex<Engines<G>>,
     /// By entrant, whether it has been reported for ignoring a limit.
     warned: Vec<AtomicBool>,
+    pub greetings: Vec<Greeting>,
+    /// For the engines' own books.
+    pub seed: u64,
 }
 
 impl<'a, G: ClientProtocol + Generates + HasTablebases> Runner<'a, G> {
@@ -50,14 +62,30 @@ impl<'a, G: ClientProtocol + Generates + HasTablebases> Runner<'a, G> {
         sample: &G,
         warn: impl Fn(&str),
     ) -> anyhow::Result<Self> {
-        let mut engines = Vec::new();
-        for Entrant { launch, .. } in &settings.entrants {
+        let (mut engines, mut greetings) = (Vec::new(), Vec::new());
+        for Entrant { launch, book, .. } in &settings.entrants {
+            if let Some(book) = book {
+                G::book_move(book, &Playthrough::new(*sample), &mut fastrand::Rng::new())
+                    .with_context(|| cannot_read(book))?;
+            }
             let engine = Client::start(launch, sample, supervision)?;
-            engine.complaints.iter().for_each(|complaint| warn(&format!("{} {complaint}", launch.name)));
+            greetings
+                .push_mut(engine.greeting.clone())
+                .complaints
+                .iter()
+                .for_each(|complaint| warn(&format!("{} {complaint}", launch.name)));
             engines.push((engines.len() < ENGINES_KEPT).then_some(engine));
         }
         let warned = engines.iter().map(|_| AtomicBool::new(false)).collect();
-        Ok(Self { settings, supervision, fault_folder, engines: Mutex::new(engines), warned })
+        Ok(Self {
+            settings,
+            supervision,
+            fault_folder,
+            engines: Mutex::new(engines),
+            warned,
+            greetings,
+            seed: 0,
+        })
     }
 
     /// Plays until the fixtures run out, `listen` breaks or fails, or the supervision is cancelled.
@@ -81,17 +109,13 @@ impl<'a, G: ClientProtocol + Generates + HasTablebases> Runner<'a, G> {
                 thread::Builder::new().spawn_scoped(scope, board).inspect_err(|_| self.cancel())?;
             }
             drop(post);
-            let heard = (|| {
-                // Whatever interrupted us may have killed engines too, which is not their loss.
-                for event in events.iter().take_while(|_| !self.is_cancelled()) {
-                    if listen(event?)?.is_break() {
-                        break;
-                    }
+            // Whatever interrupted us may have killed engines too, which is not their loss.
+            for event in events.iter().take_while(|_| !self.is_cancelled()) {
+                if event.and_then(&mut listen).inspect_err(|_| self.cancel())?.is_break() {
+                    self.cancel();
                 }
-                Ok(())
-            })();
-            self.cancel();
-            heard
+            }
+            Ok(())
         })
     }
 
@@ -99,7 +123,7 @@ impl<'a, G: ClientProtocol + Generates + HasTablebases> Runner<'a, G> {
         self.supervision.cancelled.store(true, Ordering::Relaxed);
     }
 
-    fn is_cancelled(&self) -> bool {
+    pub fn is_cancelled(&self) -> bool {
         self.supervision.cancelled.load(Ordering::Relaxed)
     }
 
@@ -148,15 +172,20 @@ impl<'a, G: ClientProtocol + Generates + HasTablebases> Runner<'a, G> {
         };
         let mut engines = [ready(first, players[0])?, ready(second, players[1])?];
         announce(Event::Started(fixture));
-        let Some(game) = referee::play(opening, players, &mut engines, &self.settings.adjudication) else {
+        let seed = self.seed.wrapping_add(fixture.number);
+        let Some(game) = referee::play(opening, players, &mut engines, self.settings, seed) else {
             return Ok(());
         };
-        for (side, engine) in Side::BOTH.into_iter().zip(engines) {
+        game.doubts.iter().map(|doubt| Event::Doubt(game.describe(doubt))).for_each(announce);
+        if self.settings.shows_latency {
+            game.turns.iter().filter_map(|turn| latency(turn, players)).map(Event::Remark).for_each(announce);
+        }
+        for (side, mut engine) in Side::BOTH.into_iter().zip(engines) {
             let index = fixture.players[side.index()];
             self.limit_warning(&game, side, index).into_iter().map(Event::Warning).for_each(announce);
             if game.offender == Some(side) {
                 announce(Event::Warning(self.fault_warning(&game, fixture, index, engine)));
-            } else if !players[side.index()].restarts {
+            } else if engine.end_game(game.outcome, &game.reason) && !players[side.index()].restarts {
                 idle[index] = Some(engine);
             }
         }
@@ -194,4 +223,10 @@ impl<'a, G: ClientProtocol + Generates + HasTablebases> Runner<'a, G> {
             Err(error) => format!("{headline}; cannot save to {}: {error:#}", self.fault_folder.display()),
         }
     }
+}
+
+fn latency<M>(turn: &Turn<M>, players: [&Entrant; 2]) -> Option<String> {
+    let (name, late) = (&players[turn.mover.index()].launch.name, 1000.0 * turn.latency()?);
+    let (elapsed, reported) = (turn.elapsed.as_millis(), turn.info.time?.as_millis());
+    Some(format!("Engine {name} latency: {late:.0}ms (elapsed: {elapsed}, reported: {reported})"))
 }

@@ -1,12 +1,24 @@
 //! Which game is which. A game's number alone decides its players and its opening.
 
-#[derive(Clone, Debug)]
+/// When the next opening is taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Policy {
+    /// For other players, and after the repeats.
+    #[default]
+    Repeats,
+    /// For other players, or another round.
+    Encounter,
+    Round,
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Schedule {
     pub rounds: u64,
     /// Games between the same two players in one round.
     pub games: u64,
     /// Games between the same two players with one opening.
     pub repeats: u64,
+    pub policy: Policy,
     pub swaps_colours: bool,
     pub is_reversed: bool,
     pub meetings: Vec<[usize; 2]>,
@@ -35,14 +47,25 @@ impl Schedule {
     }
 
     pub fn openings_needed(&self) -> u64 {
-        self.rounds
-            .saturating_mul(self.games)
-            .div_ceil(self.repeats)
-            .saturating_mul(self.meetings.len() as u64)
+        let meetings = self.meetings.len() as u64;
+        match self.policy {
+            Policy::Repeats => {
+                self.rounds.saturating_mul(self.games).div_ceil(self.repeats).saturating_mul(meetings)
+            }
+            Policy::Encounter => self.rounds.saturating_mul(meetings),
+            Policy::Round => self.rounds,
+        }
     }
 
     pub fn is_paired(&self) -> bool {
-        self.swaps_colours && self.repeats.is_multiple_of(2)
+        let games = if self.policy == Policy::Repeats { self.repeats } else { self.games };
+        self.swaps_colours && games.is_multiple_of(2)
+    }
+
+    /// The players by side, when they have `played` so many games with each other.
+    pub fn seating(&self, [first, second]: [usize; 2], played: u64) -> [usize; 2] {
+        let is_swapped = (self.swaps_colours && played % 2 == 1) != self.is_reversed;
+        if is_swapped { [second, first] } else { [first, second] }
     }
 
     pub fn fixture(&self, number: u64) -> Fixture {
@@ -51,11 +74,12 @@ impl Schedule {
         let (round, meeting) = (slot / meetings, slot % meetings);
         // How many games these two have played before.
         let played = round * self.games + game;
-        let mut players = self.meetings[meeting as usize];
-        if (self.swaps_colours && played % 2 == 1) != self.is_reversed {
-            players.reverse();
-        }
-        let opening = played / self.repeats * meetings + meeting;
+        let players = self.seating(self.meetings[meeting as usize], played);
+        let opening = match self.policy {
+            Policy::Repeats => played / self.repeats * meetings + meeting,
+            Policy::Encounter => slot,
+            Policy::Round => round,
+        };
         let pair = self.is_paired().then_some(played / 2 * meetings + meeting);
         Fixture { number, round: round + 1, players, opening, pair }
     }
@@ -66,7 +90,10 @@ mod tests {
     use super::*;
 
     fn listing(rounds: u64, games: u64, repeats: u64, meetings: Vec<[usize; 2]>) -> String {
-        let schedule = Schedule { rounds, games, repeats, swaps_colours: true, is_reversed: false, meetings };
+        list(&Schedule { rounds, games, repeats, swaps_colours: true, meetings, ..Schedule::default() })
+    }
+
+    fn list(schedule: &Schedule) -> String {
         let fixtures: Vec<_> = (1..=schedule.total()).map(|number| schedule.fixture(number)).collect();
         assert_eq!(
             fixtures.iter().map(|fixture| fixture.opening + 1).max(),
@@ -83,6 +110,15 @@ mod tests {
         for (rounds, games) in [(2, 2), (1, 4), (4, 1)] {
             assert_eq!(listing(rounds, games, 2, Schedule::seat(2, 2)), "01@0 10@0 01@1 10@1");
         }
+    }
+
+    #[test]
+    fn a_policy_keeps_an_opening_for_an_encounter_or_a_round() {
+        let meetings = Schedule::seat(3, 1);
+        let schedule = Schedule { rounds: 2, games: 2, repeats: 1, meetings, ..Schedule::default() };
+        let with = |policy| list(&Schedule { policy, ..schedule.clone() });
+        assert_eq!(with(Policy::Encounter), "01@0 01@0 02@1 02@1 01@2 01@2 02@3 02@3");
+        assert_eq!(with(Policy::Round), "01@0 01@0 02@0 02@0 01@1 01@1 02@1 02@1");
     }
 
     #[test]

@@ -14,11 +14,16 @@ use crate::record::{Record, Recordable};
 pub trait Observer {
     /// Receives the engines' dialogue, if that is wanted.
     fn tap(&self) -> Option<Tap>;
-    /// `standings` has the games of a match that is resumed.
-    fn begin(&mut self, total: u64, standings: &Standings) -> Result<()>;
+    /// `standings` has the games of a match that is resumed. `conditions` are its limits and book in brief.
+    fn begin(&mut self, total: u64, conditions: String, standings: &Standings) -> Result<()>;
     fn started(&self, number: u64, players: [&str; 2]);
     fn finished(&self, number: u64, game: &Summary, reason: &str, standings: &Standings);
     fn warn(&self, warning: &str);
+    /// A warning about what an engine said, in several lines.
+    fn doubt(&self, lines: &[String]);
+    fn remark(&self, line: &str);
+    /// Whether there has been a warning, and the user asked to stop at the first.
+    fn has_had_enough(&self) -> bool;
     /// Called once, for an unfinished match too.
     fn results(&self, standings: &Standings) -> Result<()>;
     /// The match has stopped before its end, and can be resumed.
@@ -28,7 +33,7 @@ pub trait Observer {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Conclusion {
     Complete,
-    /// The SPRT accepted H0.
+    /// The SPRT accepted H0, or a warning was not to be tolerated.
     Rejected,
     Interrupted,
 }

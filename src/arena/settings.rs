@@ -1,5 +1,6 @@
 //! Everything that decides how the games of a match are played and recorded.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::TimeControl;
@@ -18,6 +19,11 @@ pub struct Entrant {
     pub depth: Option<u32>,
     /// Whether each game gets a new process.
     pub restarts: bool,
+    /// Whether the result that it claims stands, whatever the rules say.
+    pub is_trusted: bool,
+    /// A Polyglot book that moves for it, up to a move number.
+    pub book: Option<PathBuf>,
+    pub book_depth: Option<u32>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -27,6 +33,10 @@ pub struct Settings {
     pub style: Style,
     /// The pause between one game and the next on the same board.
     pub wait: Duration,
+    pub checks_pvs: bool,
+    /// Whether a mate score's PV must also be that mate, whole.
+    pub checks_mate_pvs: bool,
+    pub shows_latency: bool,
 }
 
 impl Entrant {

@@ -119,6 +119,7 @@ mod tests {
         let tally = Tally {
             games: counts.try_into().unwrap_or_default(),
             pairs: counts.try_into().unwrap_or_default(),
+            ..Tally::default()
         };
         Sprt { elo, alpha: 0.05, beta, model }.state(&tally, counts.len() == 5)
     }

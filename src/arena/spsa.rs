@@ -6,7 +6,7 @@ use diarch_search::Side;
 use serde::{Deserialize, Serialize};
 
 use super::book::Opening;
-use super::{Entrant, Settings, referee};
+use super::{Entrant, Generates, Settings, referee};
 use crate::client::{Client, ClientProtocol, Supervision};
 use crate::tablebases::HasTablebases;
 
@@ -101,7 +101,7 @@ impl Spsa {
 
 impl Trial {
     /// Plays the opening with both colours, between two copies of the first entrant of `settings`.
-    pub fn play<G: ClientProtocol + HasTablebases>(
+    pub fn play<G: ClientProtocol + Generates + HasTablebases>(
         &self,
         settings: &Settings,
         opening: &Opening<G>,
@@ -112,15 +112,14 @@ impl Trial {
         }
         let start = |player: &Entrant| {
             let engine = Client::start(&player.launch, &opening.start, &Supervision::default())?;
-            match engine.complaints.first() {
+            match engine.greeting.complaints.first() {
                 Some(complaint) => bail!("{} {complaint}; build it with --features tune", player.launch.name),
                 None => Ok(engine),
             }
         };
         let (mut engines, mut points) = ([start(&players[0])?, start(&players[1])?], 0);
         for side in Side::BOTH {
-            let game =
-                referee::play(opening.clone(), players.each_ref(), &mut engines, &settings.adjudication);
+            let game = referee::play(opening.clone(), players.each_ref(), &mut engines, settings, 0);
             let game = game.context("a game was cancelled")?;
             ensure!(game.offender.is_none(), "an engine failed: {}", game.reason);
             points += game.outcome.half_points(side) as i32 - 1;

@@ -39,6 +39,15 @@ impl<'a> StateFile<'a> {
         self.stem.with_added_extension("faults")
     }
 
+    /// Whether the match to be resumed is of release 0.1.0.
+    pub fn resumes_version_1(&self) -> Result<bool> {
+        if !self.plan.resumes || !self.path().is_file() {
+            return Ok(false);
+        }
+        let Some(mut saved) = Journal::claim(&self.path())?.saved()? else { return Ok(false) };
+        Ok(saved.header.version == 1 && saved.next_game()?.is_some())
+    }
+
     /// Resumes or begins the match. `None` if it has no file to write, and its state cannot be kept either.
     pub fn open(
         &self,
@@ -60,7 +69,9 @@ impl<'a> StateFile<'a> {
             if journal.resume(&terms, &plan.outputs, recall)? {
                 return Ok(Some(journal));
             }
-            observer.warn(&format!("{} holds no match to resume, so a new one starts", path.display()));
+            if plan.earlier.is_none() {
+                observer.warn(&format!("{} holds no match to resume, so a new one starts", path.display()));
+            }
         } else if self.holds_unfinished(&journal).unwrap_or(true) {
             self.set_games_aside(&journal, &terms)?;
             set_aside(&path, NO_RESUME)?;
@@ -104,7 +115,7 @@ impl<'a> StateFile<'a> {
 
 /// Where the journal's texts start in an output, if they are of a match on these terms and nothing follows them.
 fn start_of_games(journal: &Journal, terms: &[String], output: &Output, index: usize) -> Result<Option<u64>> {
-    let Some(mut saved) = journal.saved()?.filter(|saved| saved.header.terms == terms) else {
+    let Some(mut saved) = journal.saved()?.filter(|saved| saved.header.check_terms(terms).is_ok()) else {
         return Ok(None);
     };
     let offset = saved.header.offsets[index];

@@ -4,7 +4,7 @@ use std::f64::consts::{LN_10, SQRT_2};
 use std::ops::AddAssign;
 
 /// The normal quantile of a two-sided 95% interval.
-const Z: f64 = 1.959_964;
+pub const Z: f64 = 1.959_964;
 /// Normalized Elo for one standard deviation a game.
 pub const NELO_SCALE: f64 = 800.0 / LN_10;
 
@@ -14,12 +14,21 @@ pub struct Tally {
     pub games: [u64; 3],
     /// One opening with both colours. Pairs cancel the opening's bias, which single games take for noise.
     pub pairs: [u64; 5],
+    /// Those of the level pairs that were two draws.
+    pub drawn_pairs: u64,
 }
 
 impl Tally {
     pub fn sample(&self, is_paired: bool) -> Sample {
         let counts: &[u64] = if is_paired { &self.pairs } else { &self.games };
         Sample(counts.iter().map(|&count| count as f64).collect())
+    }
+
+    /// The opponent's.
+    pub fn reversed(mut self) -> Self {
+        self.games.reverse();
+        self.pairs.reverse();
+        self
     }
 
     pub fn game_count(&self) -> u64 {
@@ -41,6 +50,7 @@ impl AddAssign for Tally {
     fn add_assign(&mut self, other: Self) {
         let counts = self.games.iter_mut().chain(&mut self.pairs);
         counts.zip(other.games.iter().chain(&other.pairs)).for_each(|(count, more)| *count += more);
+        self.drawn_pairs += other.drawn_pairs;
     }
 }
 
@@ -103,7 +113,7 @@ pub fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + 10_f64.powf(-elo / 400.0))
 }
 
-fn normal_cdf(x: f64) -> f64 {
+pub fn normal_cdf(x: f64) -> f64 {
     libm::erfc(-x / SQRT_2) / 2.0
 }
 

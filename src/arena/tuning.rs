@@ -14,8 +14,8 @@ use super::{
     TimeControl,
 };
 use crate::client::{ClientProtocol, Launch};
-use crate::files::{check_apart, check_writable, open_text, replace};
-use crate::record::{GameKind, ParseError};
+use crate::files::{check_apart, check_writable, read_to_string, replace};
+use crate::record::GameKind;
 use crate::tablebases::HasTablebases;
 
 const DRAW: DrawRule = DrawRule { move_number: 34, moves: 8, score: 10 };
@@ -57,7 +57,7 @@ impl Tune {
         let names = if self.names.is_empty() { "all".to_owned() } else { self.names.join(" ") };
         let terms = format!("{} at {limit}, {} steps: {names}", G::NAME, self.steps);
         if path.exists() {
-            let text = open_text(path)?.map(|line| Ok(line?.1 + "\n")).collect::<Result<String>>()?;
+            let text = read_to_string(path)?;
             let run = Spsa::from_json(&text).with_context(|| path.display().to_string())?;
             ensure!(run.terms == terms, "{} holds another run: {}", path.display(), run.terms);
             return Ok(run);
@@ -111,16 +111,14 @@ impl Tune {
         settings
     }
 
-    /// Broken ones are given to `complain` and left out.
-    pub fn openings<G: Generates>(&self, complain: impl FnMut(ParseError)) -> Result<Openings<G>> {
-        let mut openings = match &self.openings {
+    pub fn openings<G: Generates>(&self) -> Result<Openings<G>> {
+        let openings = match &self.openings {
             Some(file) => {
                 let choice = BookChoice { file: file.clone(), is_random: true, ..BookChoice::default() };
-                choice.read(choice.open(Some(G::KIND))?, self.schedule.pairs, false, complain)?
+                choice.read_whole(&choice.open(Some(G::KIND))?, self.schedule.pairs, false)?
             }
             None => G::generated(false),
         };
-        openings.arrange(0);
-        Ok(openings)
+        openings.arrange(0, self.schedule.pairs)
     }
 }

@@ -1,28 +1,14 @@
 //! `diarch ladder`
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use serde::Serialize;
 
 use super::columns::{align, headings};
 use super::game_files::Skipped;
+use super::league_flags::{LeagueFlags, point_out};
 use crate::arena::{Ladder, LadderEntry};
-use crate::record::GameKind;
 use crate::stdout::print;
-
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// PGN or PDN files, oldest games first; - is standard input
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
-    /// The game of records that have no moves to tell it by [default: by the file's extension]
-    #[arg(long, value_parser = crate::cli::game_names())]
-    game: Option<GameKind>,
-    /// Print one JSON object a line
-    #[arg(long)]
-    json: bool,
-}
 
 #[derive(Serialize)]
 struct JsonRow<'a> {
@@ -33,10 +19,12 @@ struct JsonRow<'a> {
     provisional: bool,
 }
 
-pub fn run(Arguments { files, game, json }: Arguments) -> anyhow::Result<ExitCode> {
+pub fn run(flags: LeagueFlags) -> anyhow::Result<ExitCode> {
     let mut skipped = Skipped::default();
-    let ranking = Ladder::of_files(&files, game, &mut skipped)?.ranking();
-    print(&if json { json_lines(&ranking)? } else { table(&ranking) })?;
+    let ladder = Ladder::of_files(&flags.files, flags.game, flags.roster()?, &mut skipped)?;
+    let ranking = ladder.ranking();
+    print(&if flags.json { json_lines(&ranking)? } else { table(&ranking) })?;
+    point_out(&ladder.look_alikes());
     Ok(skipped.conclude(ExitCode::SUCCESS))
 }
 

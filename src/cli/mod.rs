@@ -7,11 +7,13 @@ mod columns;
 mod endgame;
 mod game_files;
 mod ladder;
+mod league_flags;
 mod manual;
 mod matches;
 mod perft;
 mod play;
 mod progress;
+mod ratings;
 mod solve;
 mod train;
 mod tune;
@@ -76,7 +78,9 @@ enum Command {
     /// Play engines against each other, or count the games of a match
     Match(matches::Arguments),
     /// Rank the players of recorded games on the points ladder
-    Ladder(ladder::Arguments),
+    Ladder(league_flags::LeagueFlags),
+    /// Fit Elo ratings to recorded games
+    Ratings(ratings::Arguments),
     /// Print the completions for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page, for `man -l -`
@@ -121,7 +125,11 @@ impl Threads {
 
 pub fn run() -> ExitCode {
     start_log();
-    let outcome = if opens_with_genfens() { obey_arguments() } else { parse().and_then(obey) };
+    let outcome = match matches::Arguments::of_stand_in() {
+        Some(arguments) => matches::run(arguments),
+        None if opens_with_genfens() => obey_arguments(),
+        None => parse().and_then(obey),
+    };
     outcome.unwrap_or_else(|error| {
         format!("error: {error:#}").lines().for_each(notify);
         ExitCode::from(BAD_INPUT)
@@ -168,6 +176,7 @@ fn obey(command: Option<Command>) -> anyhow::Result<ExitCode> {
         Some(Command::Bench { game }) => bench(game),
         Some(Command::Match(arguments)) => matches::run(arguments),
         Some(Command::Ladder(arguments)) => ladder::run(arguments),
+        Some(Command::Ratings(arguments)) => ratings::run(arguments),
         Some(Command::HostLibrary { library }) => {
             crate::client::library::host(&library).map(|()| ExitCode::SUCCESS)
         }

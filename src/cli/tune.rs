@@ -87,7 +87,8 @@ impl Options {
         if run.pairs_played > 0 {
             notify(&format!("Resuming after {} pairs.", run.pairs_played));
         }
-        let openings = tune.openings::<G>(|error| notify(&error.to_string()))?;
+        let openings = tune.openings::<G>()?;
+        openings.take_complaints().iter().for_each(|error| notify(&error.to_string()));
         let bar = progress::bar(self.pairs).with_position(run.pairs_played);
         let run = tune.play(run, path, &openings, &self.threads.pool()?, || bar.inc(1));
         bar.finish_and_clear();

@@ -13,7 +13,7 @@ use super::{Client, ClientProtocol, Launch, Limits, Supervision};
 /// How far past its time an engine may go before it is given up.
 const GRACE: Duration = Duration::from_secs(10);
 
-pub struct Outside<G> {
+pub struct Outside<G: ClientProtocol> {
     /// None before the first position, and after a fault.
     client: Option<Client<G>>,
     launch: Launch,
@@ -34,7 +34,7 @@ impl<G: Analysable + ClientProtocol> Outside<G> {
         let running = self.client.take().filter(|_| self.plays_chess960 == sample.is_chess960());
         let mut client = running.map_or_else(|| Client::start(&self.launch, sample, &supervision), Ok)?;
         if !std::mem::replace(&mut self.has_complained, true) {
-            client.complaints.iter().for_each(|complaint| log::warn!("{name} {complaint}"));
+            client.greeting.complaints.iter().for_each(|complaint| log::warn!("{name} {complaint}"));
         }
         client.new_game(sample).with_context(|| format!("{name} failed"))?;
         (self.client, self.plays_chess960) = (Some(client), sample.is_chess960());
@@ -45,13 +45,20 @@ impl<G: Analysable + ClientProtocol> Outside<G> {
         let (position, mut client) = (situation.position(), self.client.take().context("it is not running")?);
         client.set_up(&situation.start);
         situation.moves.iter().for_each(|&mv| client.play(mv));
-        let answer = client.search(limits, limits.move_time.map(|time| time + GRACE))?;
-        let illegal = || anyhow!("'{:.100}' is not a legal move", answer.mv);
-        let mv = position.read_answer(&answer.mv).ok_or_else(illegal)?;
-        self.client = Some(client);
-
+        client.get_ready()?;
+        let answer = client.search(limits, limits.move_time.map(|time| time + GRACE), |_| {})?;
         let info = answer.info;
         let line: Vec<_> = position.read_line(info.line.split(' ')).map_while(Result::ok).collect();
+        let mv = match answer.text {
+            Some(text) => answer.mv.ok_or_else(|| anyhow!("'{text:.100}' is not a legal move"))?,
+            None => *line.first().context("it gave up the game, and named no move")?,
+        };
+        if client.greeting.is_single_use {
+            self.new_game(&situation.start)?;
+        } else {
+            self.client = Some(client);
+        }
+
         let read_choice = |(nodes, text): &(u64, String)| Some((*nodes, position.parse_move(text).ok()?));
         Ok(Analysis {
             line: if line.first() == Some(&mv) { line } else { vec![mv] },

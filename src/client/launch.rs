@@ -17,9 +17,22 @@ pub struct Launch {
     /// Lines to send before anything else.
     pub first_lines: Vec<String>,
     pub options: Vec<(String, String)>,
+    /// Where its standard error is added.
+    pub stderr_file: Option<PathBuf>,
+    pub is_xboard: bool,
+    pub ponders: bool,
+    /// Whether it is sent UCI's `debug on`.
+    pub is_debugged: bool,
+    /// Whether its scores are White's, and not the mover's.
+    pub scores_for_white: bool,
+    pub timeout_factor: Option<f64>,
 }
 
 impl Launch {
+    pub fn option(&self, name: &str) -> Option<&str> {
+        self.options.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
+
     pub fn is_library(&self) -> bool {
         let extension = self.program.as_deref().and_then(Path::extension).unwrap_or_default();
         ["so", "dll", "dylib"].iter().any(|known| extension.eq_ignore_ascii_case(known))

@@ -1,6 +1,7 @@
 //! A child process that is spoken to in lines, with deadlines and a record of what was said.
 
 use std::collections::VecDeque;
+use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, ExitStatus, Stdio};
 use std::sync::atomic::Ordering;
@@ -13,6 +14,7 @@ use anyhow::Context;
 use super::launch::shell_line;
 use super::lifeline::Lifeline;
 use super::{Fault, Launch, Supervision};
+use crate::files::open_log;
 use crate::record::GameKind;
 
 /// A longer line is a flood.
@@ -75,9 +77,11 @@ impl Mailbox {
         self.bell.notify_one();
     }
 
-    fn collect_stderr(&self, mut stderr: impl Read) {
+    fn collect_stderr(&self, mut stderr: impl Read, mut copy: Option<File>) {
         let mut chunk = [0; 4096];
         while let Ok(length @ 1..) = stderr.read(&mut chunk) {
+            // A full disk must not stall the engine.
+            copy.take_if(|file| file.write_all(&chunk[..length]).is_err());
             let kept = &mut self.open().stderr;
             kept.extend(&chunk[..length]);
             kept.drain(..kept.len().saturating_sub(STDERR_BYTES_KEPT));
@@ -126,6 +130,7 @@ pub struct Process {
 impl Process {
     pub fn spawn(launch: &Launch, kind: GameKind, supervision: &Supervision) -> anyhow::Result<Self> {
         let mut command = launch.command(kind)?;
+        let copy = launch.stderr_file.as_ref().map(|path| open_log(path, true)).transpose()?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let (mut child, lifeline) =
             Lifeline::spawn(&mut command).with_context(|| command.get_program().display().to_string())?;
@@ -133,7 +138,7 @@ impl Process {
         let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).context("it has no pipes")?;
         let (for_stdout, for_stderr) = (mailbox.clone(), mailbox.clone());
         thread::Builder::new().spawn(move || for_stdout.collect_stdout(stdout))?;
-        thread::Builder::new().spawn(move || for_stderr.collect_stderr(stderr))?;
+        thread::Builder::new().spawn(move || for_stderr.collect_stderr(stderr, copy))?;
         let mut process = Self {
             name: launch.name.clone(),
             stdin: child.stdin.take(),

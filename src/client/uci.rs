@@ -3,12 +3,30 @@
 use std::time::Instant;
 
 use anyhow::{Context, ensure};
-use diarch_search::{Notation, Rules, Side};
+use diarch_chess::Move;
+use diarch_search::{Notation, Playthrough, Rules};
 
+use super::adapter::{Adapter, Heard, PositionCommand};
 use super::process::Process;
-use super::protocol::Heard;
-use super::{ClientProtocol, Fault, Launch, Limits, SearchInfo, Timeouts};
-use crate::record::Chess;
+use super::xboard::Xboard;
+use super::{ClientProtocol, Fault, Greeting, Launch, Limits, SearchInfo, Timeouts};
+use crate::record::{Chess, Outcome};
+
+impl ClientProtocol for Chess {
+    fn adapter(launch: &Launch) -> anyhow::Result<Box<dyn Adapter<Self>>> {
+        Ok(if launch.is_xboard { Box::<Xboard>::default() } else { Box::<Uci>::default() })
+    }
+}
+
+#[derive(Default)]
+struct Uci {
+    position: PositionCommand,
+    ponders: bool,
+    /// The reply that the engine named with its last move.
+    expected: Option<String>,
+    /// The position that it is pondering on.
+    pondered: Option<PositionCommand>,
+}
 
 /// An option that the engine has.
 struct UciOption {
@@ -60,16 +78,14 @@ fn read_options(engine: &mut Process, deadline: Instant) -> Result<Vec<UciOption
     }
 }
 
-impl ClientProtocol for Chess {
-    const PING: &'static str = "isready";
-    const STOP: &'static str = "stop";
-
+impl Adapter<Chess> for Uci {
     fn greet(
+        &mut self,
         engine: &mut Process,
         launch: &Launch,
-        sample: &Self,
+        sample: &Chess,
         timeouts: Timeouts,
-    ) -> anyhow::Result<Vec<String>> {
+    ) -> anyhow::Result<Greeting> {
         let offers = read_options(engine, Instant::now() + timeouts.startup).context("no uciok")?;
         let offer = |name: &str| offers.iter().find(|offer| offer.name.eq_ignore_ascii_case(name));
         let mut options = launch.options.clone();
@@ -82,6 +98,11 @@ impl ClientProtocol for Chess {
             );
             options.push(("UCI_Chess960".to_owned(), "true".to_owned()));
         }
+        if launch.ponders {
+            self.ponders = offer("Ponder").is_some();
+            options.push(("Ponder".to_owned(), "true".to_owned()));
+        }
+        engine.send(launch.is_debugged.then_some("debug on").as_slice())?;
         let mut complaints = Vec::new();
         for (name, value) in &options {
             let missing = || format!("has no option '{name}'");
@@ -93,44 +114,65 @@ impl ClientProtocol for Chess {
         }
         engine.send(&["isready"])?;
         engine.expect("readyok", Instant::now() + timeouts.new_game).context("no readyok")?;
-        Ok(complaints)
+        let value = |name| Some(launch.option(name).or(offer(name)?.detail("default"))?.to_owned());
+        Ok(Greeting { complaints, threads: value("Threads"), hash: value("Hash"), is_single_use: false })
     }
 
-    fn new_game(engine: &mut Process, deadline: Instant) -> Result<(), Fault> {
+    fn set_up(&mut self, start: &Chess) {
+        self.position = PositionCommand::new(match *start == Chess::start() {
+            true => "position startpos".to_owned(),
+            false => format!("position fen {}", start.fen()),
+        });
+    }
+
+    fn new_game(&mut self, engine: &mut Process, deadline: Instant) -> Result<(), Fault> {
+        self.expected = None;
         engine.send(&["ucinewgame", "isready"])?;
         engine.expect("readyok", deadline)
     }
 
-    fn position_command(&self) -> String {
-        if *self == Self::start() {
-            "position startpos".to_owned()
+    fn play(&mut self, position: &Chess, mv: Move) {
+        self.position.push(&position.protocol_move(mv));
+    }
+
+    fn ponder(
+        &mut self,
+        engine: &mut Process,
+        game: &Playthrough<Chess>,
+        limits: &Limits,
+    ) -> Result<(), Fault> {
+        let Some(text) = self.expected.take().filter(|_| self.ponders) else { return Ok(()) };
+        if self.read_move(game.position(), &text).is_some_and(|mv| game.after(mv).ending().is_none()) {
+            let pondered = self.pondered.insert(self.position.clone());
+            pondered.push(&text);
+            engine.send(&[&pondered.text, &go_command("go ponder", limits)])?;
+        }
+        Ok(())
+    }
+
+    fn get_ready(&mut self, engine: &mut Process, deadline: Instant) -> Result<(), Fault> {
+        if self.pondered.as_ref() == Some(&self.position) {
+            Ok(())
         } else {
-            format!("position fen {}", self.fen())
+            self.stop_pondering(engine, deadline)
         }
     }
 
-    fn go_command(limits: &Limits, _mover: Side) -> String {
-        let clocks = limits.clocks.unwrap_or_default();
-        let left = clocks.left.map(|left| left.map(|left| left.as_millis()));
-        let increment = clocks.increment.map(|increment| Some(increment.as_millis()).filter(|&ms| ms > 0));
-        let fields = [
-            ("nodes", limits.nodes.map(u128::from)),
-            ("depth", limits.depth.map(u128::from)),
-            ("movetime", limits.move_time.map(|time| time.as_millis())),
-            ("wtime", left[0]),
-            ("btime", left[1]),
-            ("winc", increment[0]),
-            ("binc", increment[1]),
-            ("movestogo", clocks.moves_to_go.map(u128::from)),
-        ];
-        let given = fields.into_iter().filter_map(|(name, value)| Some(format!(" {name} {}", value?)));
-        ["go".to_owned()].into_iter().chain(given).collect()
+    fn go(&mut self, engine: &mut Process, _: &Chess, limits: &Limits) -> Result<Instant, Fault> {
+        match self.pondered.take() {
+            Some(_) => engine.send(&["ponderhit"]),
+            None => engine.send(&[&self.position.text, &go_command("go", limits)]),
+        }
     }
 
-    fn hear(line: &str, info: &mut SearchInfo) -> Heard {
+    fn hear(&mut self, line: &str, info: &mut SearchInfo) -> Heard {
         let mut words = line.split_ascii_whitespace();
         match words.next() {
-            Some("bestmove") => return Heard::Move(words.next().unwrap_or_default().to_owned()),
+            Some("bestmove") => {
+                let mv = words.next().unwrap_or_default().to_owned();
+                self.expected = words.nth(1).map(str::to_owned);
+                return Heard::Move(mv);
+            }
             Some("readyok") => return Heard::Pong,
             Some("info") => info.update(words),
             _ => {}
@@ -138,10 +180,56 @@ impl ClientProtocol for Chess {
         Heard::Other
     }
 
-    /// Only UCI's own spelling counts, because a GUI would forfeit any other.
-    fn read_answer(&self, text: &str) -> Option<Self::Move> {
-        self.parse_move(text).ok().filter(|&mv| self.protocol_move(mv) == text)
+    fn ping(&self) -> Option<&'static str> {
+        Some("isready")
     }
+
+    fn stop(&self) -> &'static str {
+        "stop"
+    }
+
+    /// Only UCI's own spelling counts, because a GUI would forfeit any other.
+    fn read_move(&self, position: &Chess, text: &str) -> Option<Move> {
+        position.parse_move(text).ok().filter(|&mv| position.protocol_move(mv) == text)
+    }
+
+    fn end_game(
+        &mut self,
+        engine: &mut Process,
+        _: Outcome,
+        _: &str,
+        deadline: Instant,
+    ) -> Result<(), Fault> {
+        self.stop_pondering(engine, deadline)
+    }
+}
+
+impl Uci {
+    fn stop_pondering(&mut self, engine: &mut Process, deadline: Instant) -> Result<(), Fault> {
+        if self.pondered.take().is_some() {
+            engine.send(&["stop"])?;
+            while !engine.receive(deadline)?.1.starts_with("bestmove") {}
+        }
+        Ok(())
+    }
+}
+
+fn go_command(go: &str, limits: &Limits) -> String {
+    let clocks = limits.clocks.unwrap_or_default();
+    let left = clocks.left.map(|left| left.map(|left| left.as_millis()));
+    let increment = clocks.increment.map(|increment| Some(increment.as_millis()).filter(|&ms| ms > 0));
+    let fields = [
+        ("nodes", limits.nodes.map(u128::from)),
+        ("depth", limits.depth.map(u128::from)),
+        ("movetime", limits.move_time.map(|time| time.as_millis())),
+        ("wtime", left[0]),
+        ("btime", left[1]),
+        ("winc", increment[0]),
+        ("binc", increment[1]),
+        ("movestogo", clocks.moves_to_go.map(u128::from)),
+    ];
+    let given = fields.into_iter().filter_map(|(name, value)| Some(format!(" {name} {}", value?)));
+    [go.to_owned()].into_iter().chain(given).collect()
 }
 
 #[cfg(test)]
@@ -170,13 +258,13 @@ mod tests {
         let clocks =
             Clocks { left: [Some(ms(8080)), None], increment: [ms(80), ms(0)], moves_to_go: Some(3) };
         let limits = Limits { clocks: Some(clocks), depth: Some(9), ..Limits::default() };
-        assert_eq!(Chess::go_command(&limits, Side::First), "go depth 9 wtime 8080 winc 80 movestogo 3");
+        assert_eq!(go_command("go", &limits), "go depth 9 wtime 8080 winc 80 movestogo 3");
     }
 
     #[test]
     fn an_answer_must_be_in_coordinates() {
         let answers = ["g1f3", "Nf3", "g1f4", "(none)", "0000", ""];
-        let accepted = answers.map(|text| Chess::start().read_answer(text).is_some());
+        let accepted = answers.map(|text| Uci::default().read_move(&Chess::start(), text).is_some());
         assert_eq!(accepted, [true, false, false, false, false, false]);
     }
 }

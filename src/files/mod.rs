@@ -23,7 +23,7 @@ pub use apart::{check_apart, set_aside, set_aside_beyond};
 pub use append::{Appender, claim, open_log};
 pub use interrupt::{INTERRUPTED, exit, on_interrupt};
 pub use replace::{Replacement, check_writable, replace};
-pub use text::{Decoded, check_readable, open_text, read_text};
+pub use text::{Decoded, check_readable, open_text, read_text, read_to_string};
 
 /// Devices and pipes can be written to, but not read back, locked or replaced.
 pub fn is_stream(path: &Path) -> bool {

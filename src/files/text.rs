@@ -30,6 +30,11 @@ pub fn open_text(path: &Path) -> Result<Lines> {
     open().with_context(|| cannot_read(path))
 }
 
+/// The whole of a small file.
+pub fn read_to_string(path: &Path) -> Result<String> {
+    open_text(path)?.map(|line| Ok(line?.1 + "\n")).collect()
+}
+
 /// Whether [`open_text`] would succeed, for commands that open their files one at a time but fail early.
 pub fn check_readable(path: &Path) -> Result<()> {
     if path == "-" || is_stream(path) { Ok(()) } else { open_text(path).map(drop) }
@@ -68,6 +73,7 @@ impl Detector {
 
     fn encoding_after(&mut self, lines: &[u8]) -> &'static Encoding {
         // Lines of ASCII say nothing, and the detector is slow.
+        let lines = if lines.is_ascii() { &[] } else { lines };
         for line in lines.split(|byte| b"\r\n".contains(byte)).filter(|line| !line.is_ascii()) {
             self.0.feed(line, false);
             self.0.feed(b"\n", false);

@@ -9,7 +9,7 @@ use diarch_core::protocol::{Protocol as _, Request, TextProtocol};
 use diarch_core::puzzle::Puzzles;
 use diarch_search::Rules;
 
-use crate::client::{ClientProtocol, SearchInfo};
+use crate::client::hear_all;
 use crate::record::{Checkers, Chess, Epd, GameKind, Lines, Reader, Record, Recordable, Spelling};
 
 /// A position, and a move to try in it.
@@ -116,9 +116,9 @@ fn games<G: Recordable>(bytes: &[u8]) {
 }
 
 pub fn uci(bytes: &[u8]) {
-    let (mut game, mut chess960, mut info) = (None, false, SearchInfo::default());
+    hear_all::<Chess>(&String::from_utf8_lossy(bytes));
+    let (mut game, mut chess960) = (None, false);
     for line in String::from_utf8_lossy(bytes).lines() {
-        Chess::hear(line, &mut info);
         match first_word(line) {
             (command, rest) if command == "position" => game = position::parse(rest, chess960).ok(),
             (command, rest) if command == "setoption" => chess960 ^= options::name_and_value(rest).is_ok(),
@@ -128,9 +128,9 @@ pub fn uci(bytes: &[u8]) {
 }
 
 pub fn checkers(bytes: &[u8]) {
-    let (mut game, mut info) = (None, SearchInfo::default());
+    hear_all::<Checkers>(&String::from_utf8_lossy(bytes));
+    let mut game = None;
     for line in String::from_utf8_lossy(bytes).lines() {
-        Checkers::hear(line, &mut info);
         let (_, rest) = first_word(line);
         _ = GameKind::of_fen(rest);
         if let Request::Other(Command::Position(history)) = TextProtocol::parse(line) {

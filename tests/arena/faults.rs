@@ -120,6 +120,7 @@ fn a_library_plays_and_its_crash_is_only_its_loss() {
 
     folder.run(&line).exits(0).prints("Draws: 2");
     assert!(folder.read("g.pdn").contains("1. 12-16 {-0.12/5 "), "{}", folder.read("g.pdn"));
+    assert!(folder.read("g.pdn").contains(" {+0.12/5 "), "White's score is turned round");
     let run = folder.run(&format!("{line} -engine option.fault=crash option.x=1")).exits(0);
     run.prints("Wins: 0, Losses: 2").prints("1-0 {White disconnects}").warns("stepper has no option 'x'");
 }

@@ -48,11 +48,14 @@ fn a_cutechess_command_line_runs() {
 #[test]
 fn what_is_lacking_or_wrong_is_named() {
     for (flags, message) in [
-        ("-tbignore50", "-tbignore50: this flag is not supported"),
-        ("-engine ponder", "'ponder' is not supported"),
-        ("-each proto=xboard", "'xboard' is not supported"),
-        ("-tournament knockout", "'knockout' is not supported"),
-        ("-pgnout file=g.pgn latency=true", "'latency=true' is not supported"),
+        ("-variant atomic", "'atomic' is not supported"),
+        ("-engine colour=red", "'colour=red' is not supported"),
+        ("-each proto=xboard -game checkers", "xboard is a protocol for chess"),
+        ("-tournament knockout -rounds 2", "in a knockout, give -games"),
+        ("-pgnout file=g.pgn match_line=(", "match_line=(: "),
+        ("-resultformat Rank,Height", "there is no field 'Height'"),
+        ("-engine book=none.bin", "cannot read none.bin"),
+        ("-config file=none.json", "there is no none.json"),
         ("-each tc=fast", "tc=fast: 'fast' is not a time"),
         ("-each st=1 tc=1", "st and tc exclude each other"),
         ("-rounds 0", "-rounds: expected a number from 1"),

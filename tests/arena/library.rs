@@ -41,8 +41,10 @@ extern "system" fn getmove(
     if CRASHES.load(Ordering::Relaxed) && seconds > 1.0 {
         std::process::exit(9);
     }
+    // Only in the host's lopsided positions is a side short of men. The score is Black's, as in KingsRow.
+    let black_lead: i32 = board.as_flattened().iter().map(|piece| (piece >> 1 & 1) - (piece & 1)).sum();
     let (from, to) = if colour == 2 { ((0, 2), (1, 3)) } else { ((7, 5), (6, 4)) };
     board[to.0][to.1] = std::mem::take(&mut board[from.0][from.1]);
-    write(status, "depth 5/9/7.0  time 0.00s  value=-12  nodes 345");
+    write(status, &format!("depth 5/9/7.0  time 0.00s  value={}  nodes 345", 100 * black_lead - 12));
     3
 }

@@ -1,4 +1,4 @@
-//! An engine for both protocols that plays random moves, and misbehaves on request.
+//! An engine for each protocol that plays random moves, and misbehaves on request.
 //!
 //! It is this test program, started so that it runs only [`engine`].
 
@@ -7,6 +7,7 @@ use std::io::stdin;
 use std::thread;
 use std::time::Duration;
 
+use diarch_chess::Position as Chess;
 use diarch_search::Notation;
 
 const ARGUMENTS: [&str; 4] = ["--exact", "mock::engine", "--ignored", "--nocapture"];
@@ -38,6 +39,10 @@ struct Mock {
     lock: Option<File>,
     /// The last `position` line.
     position: String,
+    is_pondering: bool,
+    is_xboard: bool,
+    /// In xboard, whether it answers a move without being told to.
+    is_playing: bool,
 }
 
 #[test]
@@ -51,8 +56,11 @@ fn engine() {
     let mut mock = Mock::default();
     for line in stdin().lines().map_while(Result::ok) {
         match line.split(' ').collect::<Vec<_>>()[..] {
+            ["quit"] => break,
+            ref words if mock.is_xboard => mock.obey_xboard(words),
+            ["xboard"] => mock.is_xboard = true,
             ["uci"] => {
-                for name in ["fault", "seed", "delay", "score", "lock", "UCI_Chess960"] {
+                for name in ["fault", "seed", "delay", "score", "lock", "UCI_Chess960", "Ponder"] {
                     println!("option name {name} type string default");
                 }
                 println!("uciok");
@@ -65,12 +73,12 @@ fn engine() {
             ["setoption", "name", name, "value", value] => _ = mock.set(name, value),
             ["set", name, value] => println!("{}", mock.set(name, value)),
             ["position", ..] => mock.position = line,
-            ["go", ..] => mock.search::<diarch_chess::Position>("info", "bestmove"),
+            ["go", "ponder", ..] => mock.is_pondering = true,
+            ["go" | "ponderhit", ..] => mock.search::<Chess>("info", "bestmove"),
             ["getmove", ..] => mock.search::<diarch_checkers::Position>("status", "move"),
-            ["stop"] if mock.fault == "endless" => {
-                println!("bestmove {}", mock.choose::<diarch_chess::Position>())
+            ["stop"] if std::mem::take(&mut mock.is_pondering) || mock.fault == "endless" => {
+                println!("bestmove {}", mock.answer::<Chess>())
             }
-            ["quit"] => break,
             _ => {}
         }
     }
@@ -90,7 +98,27 @@ impl Mock {
         "ok"
     }
 
-    fn search<G: Notation>(&self, progress: &str, answer: &str) {
+    fn obey_xboard(&mut self, words: &[&str]) {
+        match words {
+            ["protover", _] => {
+                println!("feature ping=1 setboard=1 usermove=1 variants=\"normal,fischerandom\"");
+                println!("feature option=\"fault -string\" option=\"score -spin 0 -999 999\" done=1");
+            }
+            ["option", setting] => _ = setting.split_once('=').map(|(name, value)| self.set(name, value)),
+            ["ping", number] => println!("pong {number}"),
+            ["new"] => self.position = "position startpos moves ".to_owned(),
+            ["setboard", fen @ ..] => self.position = format!("position fen {} moves ", fen.join(" ")),
+            ["force" | "go"] => self.is_playing = words == ["go"],
+            ["usermove", mv] => self.position += &format!(" {mv}"),
+            _ => {}
+        }
+        if self.is_playing && ["go", "usermove"].contains(&words[0]) {
+            self.search::<Chess>("#", "move");
+        }
+    }
+
+    fn search<G: Notation>(&mut self, progress: &str, answer: &str) {
+        self.is_pondering = false;
         thread::sleep(self.delay);
         match self.fault.as_str() {
             "crash" => {
@@ -103,20 +131,45 @@ impl Mock {
             "unending" => (0..1_000_000).for_each(|_| print!("{:999}.", "")),
             "illegal" => println!("{answer} a1a1"),
             "endless" => println!("{progress} depth 9 score cp 0 nodes 9000000\nstill thinking"),
+            "resigns" => println!("resign"),
+            "refuses" => println!("Illegal move: {}", self.position.rsplit(' ').next().unwrap()),
+            fault if self.is_xboard => {
+                let (claim, mv) =
+                    (if fault == "draws" { "1/2-1/2 {so I say}" } else { "" }, self.choose::<G>());
+                println!("7 {} 0 1000\n{claim}\nmove {mv}", self.score);
+                self.position += &format!(" {mv}");
+            }
             fault => {
                 let (depth, nodes) = if fault == "shallow" { (1, 20) } else { (7, 1000) };
-                println!("{progress} depth {depth} score cp {} nodes {nodes}", self.score);
-                println!("{answer} {}", self.choose::<G>());
+                let pv = if fault == "pv" { " pv a1a1" } else { "" };
+                println!("{progress} depth {depth} score cp {} nodes {nodes}{pv}", self.score);
+                println!("{answer} {}", self.answer::<G>());
             }
         }
     }
 
+    /// A move, and the reply that it would make itself.
+    fn answer<G: Notation>(&self) -> String {
+        let (position, plies) = self.board::<G>();
+        let mv = self.choose_in(&position, plies).unwrap();
+        let (after, text) = (position.after(mv), position.protocol_move(mv));
+        let reply =
+            self.choose_in(&after, plies + 1).map(|reply| format!(" ponder {}", after.protocol_move(reply)));
+        text + &reply.unwrap_or_default()
+    }
+
     fn choose<G: Notation>(&self) -> String {
+        self.answer::<G>().split(' ').next().unwrap().to_owned()
+    }
+
+    fn choose_in<G: Notation>(&self, position: &G, plies: u64) -> Option<G::Move> {
+        fastrand::Rng::with_seed(position.key() ^ self.seed ^ plies).choice(position.legal_moves())
+    }
+
+    fn board<G: Notation>(&self) -> (G, u64) {
         let (set_up, moves) = self.position.split_once(" moves ").unwrap_or((&self.position, ""));
         let start = set_up.strip_prefix("position fen ").map_or(G::start(), |fen| G::from_fen(fen).unwrap());
-        let position =
-            moves.split_whitespace().fold(start, |at, text| at.after(at.parse_move(text).unwrap()));
-        let mut rng = fastrand::Rng::with_seed(position.key() ^ self.seed ^ moves.len() as u64);
-        position.protocol_move(rng.choice(position.legal_moves()).unwrap())
+        let play = |(at, plies): (G, u64), text| (at.after(at.parse_move(text).unwrap()), plies + 1);
+        moves.split_whitespace().fold((start, 0), play)
     }
 }

@@ -62,6 +62,10 @@ fn another_match_or_an_edited_file_is_not_resumed() {
     let folder = Folder::new();
     folder.run(&format!("{MATCH} -rounds 1")).exits(0);
     let other = MATCH.replace("-srand 5", "-srand 6");
+    folder
+        .run(&format!("{} -rounds 1 -resume", MATCH.replace("g.pdn", "file=./g.pdn")))
+        .exits(0)
+        .warns("Resuming");
     folder.run(&format!("{other} -resume")).exits(2).warns("had -srand 5 where this one has -srand 6");
     let edited = folder.read("g.pdn") + "[Event \"mine\"] *\n";
     folder.write("g.pdn", &edited);

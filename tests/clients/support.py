@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 DIARCH = str(Path(os.environ["DIARCH"]).resolve())
-STOCKFISH, PGN_EXTRACT = (
+STOCKFISH, PGN_EXTRACT, FAIRYMAX, HOICHESS = (
     shutil.which(name, path=os.environ["PATH"] + os.pathsep + "/usr/games") or name
-    for name in ("stockfish", "pgn-extract")
+    for name in ("stockfish", "pgn-extract", "fairymax", "hoichess")
 )
 
 

@@ -32,10 +32,10 @@ function showSummary() {
   element("verdict").textContent = facts.join(" · ");
 
   /** @param {Player} player */
-  const score = player => (player.wins + player.draws / 2) / (played(player) || 1);
+  const rating = player => player.elo ?? 1e6 * (player.wins - player.losses);
   element("players").append(table(
     ["Player", "Games", "Won", "Drawn", "Lost", "Score", "Elo", "Depth", "Nodes/s", "s/move"],
-    (isDuel ? players : [...players].sort((a, b) => score(b) - score(a))).map(player => [
+    (isDuel ? players : [...players].sort((a, b) => rating(b) - rating(a))).map(player => [
       player.name, played(player), player.wins, player.draws, player.losses,
       share(player.wins + player.draws / 2, played(player)), withMargin(player.elo, player.elo_margin),
       fixed(player.depth, 1), player.nps?.toLocaleString("en") ?? "–", fixed(player.seconds_per_move, 3),
@@ -62,7 +62,7 @@ function showCharts() {
     estimate?.elo == null ? [] : [[games, estimate.elo, isDuel ? estimate.elo_margin : null]]));
   const legend = charted.map(({ name }, index) =>
     html("span", {}, [html("span", { style: `color: ${SERIES_COLOURS[index]}`, "aria-hidden": "true" }, ["● "]), name]));
-  section(isDuel ? "Elo, with its 95% interval" : "Elo against the field", chart("Elo", series, []), html("div", { class: "legend" }, legend));
+  section(isDuel ? "Elo, with its 95% interval" : "Elo, fitted to all the games", chart("Elo", series, []), html("div", { class: "legend" }, legend));
   if (sprt) section("LLR", chart("LLR", [progress.map(({ games, llr }) => [games, llr ?? 0])], [sprt.lower, sprt.upper]));
 }
 

@@ -5,6 +5,7 @@ mod terms;
 use diarch_core::analysis::Analysable;
 use serde_json::json;
 
+use super::statistics::Estimate;
 use super::{Plan, Standings, Tally};
 use crate::page::{self, GAMES_SHOWN, Replay, to_script};
 use crate::record::{Checkers, Chess, Record, Recordable};
@@ -21,10 +22,18 @@ pub struct Report {
     terms: Vec<(String, String)>,
     /// Each as JSON.
     games: Vec<String>,
-    /// After so many games, the tallies of the first players.
-    history: Vec<(u64, Vec<Tally>)>,
+    history: Vec<Snapshot>,
     /// The history has a point every `1 << thinnings` games.
     thinnings: u32,
+}
+
+/// How things stood after so many games.
+struct Snapshot {
+    games: u64,
+    /// The first player's. Whether its pairs or its games count may be known only at the end.
+    tally: Tally,
+    /// Of the first players, if there are more than two.
+    fitted: Option<Vec<Estimate>>,
 }
 
 impl Report {
@@ -39,9 +48,12 @@ impl Report {
         }
         if self.history.len() == 2 * CHART_POINTS {
             self.thinnings += 1;
-            self.history.retain(|(games, _)| games.is_multiple_of(1 << self.thinnings));
+            self.history.retain(|it| it.games.is_multiple_of(1 << self.thinnings));
         }
-        if standings.games.is_multiple_of(1 << self.thinnings) {
+        // Each point costs a fit, which is slow for a great many players.
+        if standings.games.is_multiple_of(1 << self.thinnings)
+            && standings.players.len() <= CROSSTABLE_PLAYERS
+        {
             self.history.push(snapshot(standings));
         }
     }
@@ -56,12 +68,12 @@ impl Report {
             })
             .collect();
         let last = snapshot(standings);
-        let history: Vec<_> = (self.history.iter().filter(|(games, _)| *games < last.0).chain([&last]))
-            .map(|(games, tallies)| {
-                let estimates: Vec<_> =
-                    tallies.iter().map(|it| it.sample(standings.is_paired()).estimate()).collect();
-                let test = standings.sprt.zip(tallies.first());
-                let llr = test.map(|(sprt, tally)| sprt.state(tally, standings.is_paired()).llr);
+        let history: Vec<_> = (self.history.iter().filter(|it| it.games < last.games).chain([&last]))
+            .map(|Snapshot { games, tally, fitted }| {
+                let estimates = fitted.clone().unwrap_or_else(|| {
+                    [*tally, tally.reversed()].map(|it| it.sample(standings.is_paired()).estimate()).into()
+                });
+                let llr = standings.sprt.map(|sprt| sprt.state(tally, standings.is_paired()).llr);
                 json!({ "games": games, "estimates": estimates, "llr": llr })
             })
             .collect();
@@ -77,6 +89,9 @@ impl Report {
     }
 }
 
-fn snapshot(standings: &Standings) -> (u64, Vec<Tally>) {
-    (standings.games, standings.players.iter().take(CHARTED_PLAYERS).map(|player| player.tally).collect())
+fn snapshot(standings: &Standings) -> Snapshot {
+    let tally = standings.players.first().map(|player| player.tally).unwrap_or_default();
+    let fitted = (standings.players.len() > 2)
+        .then(|| standings.estimates().into_iter().take(CHARTED_PLAYERS).collect());
+    Snapshot { games: standings.games, tally, fitted }
 }

@@ -22,6 +22,8 @@ fn describe_entrant(entrant: &Entrant) -> String {
         entrant.time.map(|time| format!("clock {time}")),
         entrant.nodes.map(|nodes| format!("{nodes} nodes")),
         entrant.depth.map(|depth| format!("depth {depth}")),
+        entrant.launch.ponders.then(|| "pondering".to_owned()),
+        entrant.book.as_ref().map(|book| format!("book {}", book.file_name().unwrap_or_default().display())),
     ];
     let options = entrant.launch.options.iter().map(|(name, value)| format!("{name}={value}"));
     limits.into_iter().flatten().chain(options).collect::<Vec<_>>().join(", ")

@@ -2,7 +2,8 @@
 
 use anyhow::{Context, ensure};
 
-use super::words::{Flag, Value};
+use super::engine_list;
+use super::words::{Faults, Flag, Value};
 use crate::arena::{Entrant, TimeControl, parse_seconds};
 use crate::client::{Launch, split_words};
 
@@ -10,12 +11,14 @@ const DEFAULT_TIME: &str = "8+0.08";
 
 pub fn read(flags: &[Flag]) -> anyhow::Result<Vec<Entrant>> {
     let named = |name| flags.iter().filter(move |flag| flag.name == name);
-    let mut common = Entrant::default();
-    named("each").try_for_each(|flag| apply(flag, &mut common))?;
-    let mut entrants = Vec::new();
-    for flag in named("engine") {
-        apply(flag, entrants.push_mut(common.clone()))?;
+    let (mut common, mut entrants, mut faults) = (Entrant::default(), Vec::new(), Faults::default());
+    for flag in named("each") {
+        faults.note("-each", apply(flag, &mut common));
     }
+    for flag in named("engine") {
+        faults.note("-engine", apply(flag, entrants.push_mut(common.clone())));
+    }
+    faults.conclude()?;
     while entrants.len() < 2 {
         // diarch joins on the terms of the one engine that was given, unless -each has others.
         let model = entrants.first().filter(|_| !has_limit(&common)).unwrap_or(&common);
@@ -42,8 +45,11 @@ pub fn read(flags: &[Flag]) -> anyhow::Result<Vec<Entrant>> {
 pub fn launches(engines: &[Vec<String>]) -> anyhow::Result<Vec<Launch>> {
     let mut entrants = vec![Entrant::default(); engines.len().max(1)];
     for (words, entrant) in engines.iter().zip(&mut entrants) {
-        ensure!(!words.concat().contains(['\n', '\r']), "-engine: a word has a line break in it");
-        apply(&Flag { name: "engine", words: words.iter().map(String::as_str).collect() }, entrant)?;
+        apply(&Flag::new("engine", words.clone()), entrant).context("-engine")?;
+        ensure!(
+            entrant.book.is_none() && !entrant.launch.ponders,
+            "-engine: book and ponder are for matches"
+        );
         ensure!(!has_limit(entrant), "-engine: all engines get the same limit: --time, --nodes or --depth");
         entrant.launch.split_command();
     }
@@ -56,17 +62,22 @@ fn has_limit(entrant: &Entrant) -> bool {
 }
 
 fn apply(flag: &Flag, entrant: &mut Entrant) -> anyhow::Result<()> {
-    let has = |prefix| flag.words.iter().any(|word| word.starts_with(prefix) && !word.contains("=inf"));
+    flag.check_line_breaks()?;
+    let has = |prefix| {
+        flag.words
+            .iter()
+            .any(|word| word.starts_with(prefix) && !word.ends_with("=inf") && !word.ends_with("=infinite"))
+    };
     let has_move_time = has("st=");
-    ensure!(!(has_move_time && has("tc=")), "{flag}: st and tc exclude each other");
-    let applied = flag.each_key(|key, value| match key {
+    ensure!(!(has_move_time && has("tc=")), "st and tc exclude each other");
+    flag.each_key(|key, value| match key {
         "tc" if ["inf", "infinite"].contains(&value.0) => {
             entrant.time = entrant.time.filter(|_| has_move_time);
             Ok(true)
         }
+        "conf" => apply(&Flag::new("engine", engine_list::words(value.text()?)?), entrant).map(|()| true),
         _ => set(entrant, key, value),
-    });
-    applied.with_context(|| format!("-{}", flag.name))
+    })
 }
 
 fn set(entrant: &mut Entrant, key: &str, value: Value) -> anyhow::Result<bool> {
@@ -78,7 +89,15 @@ fn set(entrant: &mut Entrant, key: &str, value: Value) -> anyhow::Result<bool> {
         "args" => launch.arguments.extend(split_words(value.0)),
         "arg" => launch.arguments.push(value.0.to_owned()),
         "initstr" => launch.first_lines.extend(value.text()?.split("\\n").map(str::to_owned)),
-        "proto" => value.one_of(&[("uci", ())])?,
+        "stderr" => launch.stderr_file = Some(value.text()?.into()),
+        "proto" => launch.is_xboard = value.one_of(&[("uci", false), ("xboard", true)])?,
+        "ponder" => launch.ponders = value.boolean()?,
+        "debug" => launch.is_debugged = value.boolean()?,
+        "whitepov" => launch.scores_for_white = value.boolean()?,
+        "tscale" => launch.timeout_factor = Some(value.within(0.01..=1000.0)?),
+        "trust" => entrant.is_trusted = value.boolean()?,
+        "book" => entrant.book = Some(value.text()?.into()),
+        "bookdepth" => entrant.book_depth = Some(value.count(0)?),
         "restart" => entrant.restarts = value.one_of(&[("on", true), ("off", false), ("auto", false)])?,
         "tc" => entrant.time = Some(value.0.parse()?),
         "st" => {

@@ -3,24 +3,26 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 
-use super::console::{ConsoleSettings, LogSettings};
+use super::console::ConsoleSettings;
+use super::cutechess::ResultFormat;
 use super::engines;
-use super::words::{Flag, Value};
-use crate::arena::{
-    BookChoice, Detail, DrawRule, Model, Output, Plan, ResignRule, Settings, Sprt, Style, parse_cpus,
-};
-use crate::record::{GameKind, Spelling};
+use super::keys::{book, draw_rule, earlier_results, game_output, log, output, resign_rule, sprt};
+use super::words::{Faults, Flag, Value};
+use crate::arena::{Adjudication, Finish, Plan, Settings, TournamentKind, parse_cpus};
+use crate::record::GameKind;
+use crate::stdout::notify;
 use crate::tablebases::TablebaseFolders;
 
 const CONCURRENCY_LIMIT: i32 = 4096;
 
 /// The flags that apply to `-results`.
-const COUNTING_FLAGS: &str = "results game sprt pgnout report json output";
+const COUNTING_FLAGS: &str = "results game sprt pgnout report json output resultformat";
 /// The flags that may change when a match is resumed.
 const INCIDENTAL_FLAGS: &str = "resume rounds sprt concurrency force-concurrency use-affinity wait recover report \
-    json output ratinginterval scoreinterval autosaveinterval log debug startup-ms ucinewgame-ms ping-ms";
+    json output ratinginterval scoreinterval autosaveinterval log debug startup-ms ucinewgame-ms ping-ms \
+    outcomeinterval resultformat bookmode crc32 check-mate-pvs show-latency strict testEnv";
 
 #[derive(Default)]
 pub struct Request {
@@ -29,38 +31,51 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn read(flags: &[Flag]) -> anyhow::Result<Self> {
+    pub fn read(flags: &[Flag], config_file: Option<&PathBuf>) -> anyhow::Result<Self> {
         let is_among = |names: &str, flag: &Flag| names.split(' ').any(|name| name == flag.name);
-        let mut request = Self::default();
-        for flag in flags {
-            request.apply(flag).with_context(|| format!("-{}", flag.name))?;
+        let (mut request, mut faults) = (Self::default(), Faults::default());
+        for flag in flags.iter().filter(|flag| !is_among("engine each", flag)) {
+            faults.note(&flag.heading(), flag.check_line_breaks().and_then(|()| request.apply(flag)));
         }
         let plan = &mut request.plan;
-        if plan.results.is_empty() {
-            plan.settings.entrants = engines::read(flags)?;
-            ensure!(
-                plan.sprt.is_none() || plan.settings.entrants.len() == 2,
-                "-sprt compares exactly two engines"
+        if !plan.results.is_empty() {
+            for flag in flags.iter().filter(|flag| !is_among(COUNTING_FLAGS, flag)) {
+                faults.require(
+                    false,
+                    &format!("-{} has no meaning with -results, which plays no games", flag.name),
+                );
+            }
+        } else if let Some(entrants) = faults.note("", engines::read(flags)) {
+            let (is_duel, is_knockout) = (entrants.len() == 2, plan.format.kind == TournamentKind::Knockout);
+            faults.require(plan.sprt.is_none() || is_duel, "-sprt compares exactly two engines");
+            faults.require(
+                plan.earlier.is_none() || is_duel && !is_knockout,
+                "-stats is for a match of two engines",
             );
-            ensure!(
-                plan.format.seeds.is_none() || plan.format.is_gauntlet,
-                "-seeds needs -tournament gauntlet"
+            faults.require(
+                plan.format.rounds.is_none() || !is_knockout,
+                "-rounds: in a knockout, give -games for each tie",
             );
-        } else if let Some(flag) = flags.iter().find(|flag| !is_among(COUNTING_FLAGS, flag)) {
-            bail!("-{} has no meaning with -results, which plays no games", flag.name);
+            (plan.settings.entrants, plan.settings.checks_pvs) = (entrants, true);
+        }
+        faults.conclude()?;
+        if plan.format.seeds.is_some() && plan.format.kind != TournamentKind::Gauntlet {
+            notify(
+                "Warning: -seeds has an effect only in a gauntlet; a knockout seeds all in the order given",
+            );
         }
         let mut lasting: Vec<_> = flags.iter().filter(|flag| !is_among(INCIDENTAL_FLAGS, flag)).collect();
-        lasting.sort_by_key(|flag| flag.name);
+        lasting.sort_by_key(|flag| &flag.name);
         plan.terms = lasting.iter().map(ToString::to_string).collect();
-        plan.check_files(request.console.log.as_ref().map(|log| &log.output.path))?;
+        let log = request.console.log.as_ref().map(|log| &log.output.path);
+        plan.check_files(&log.into_iter().chain(config_file).collect::<Vec<_>>())?;
         Ok(request)
     }
 
     fn apply(&mut self, flag: &Flag) -> anyhow::Result<()> {
         let plan = &mut self.plan;
-        let Settings { adjudication, style, wait, .. } = &mut plan.settings;
-        match flag.name {
-            "engine" | "each" => {}
+        let Settings { style, wait, .. } = &mut plan.settings;
+        match flag.name.as_str() {
             "game" => {
                 plan.kind = Some(
                     flag.value()?.one_of(&[("chess", GameKind::Chess), ("checkers", GameKind::Checkers)])?,
@@ -77,14 +92,21 @@ impl Request {
             "games" => plan.format.games = Some(flag.value()?.count(1)?),
             "repeat" => plan.format.repeats = Some(flag.optional_value()?.unwrap_or(Value("2")).count(1)?),
             "tournament" => {
-                let kinds = [("roundrobin", false), ("round-robin", false), ("gauntlet", true)];
-                plan.format.is_gauntlet = flag.value()?.one_of(&kinds)?;
+                use TournamentKind::{Gauntlet, Knockout, Pyramid, RoundRobin};
+                plan.format.kind = flag.value()?.one_of(&[
+                    ("roundrobin", RoundRobin),
+                    ("round-robin", RoundRobin),
+                    ("gauntlet", Gauntlet),
+                    ("pyramid", Pyramid),
+                    ("knockout", Knockout),
+                ])?;
             }
-            "seeds" => plan.format.seeds = Some(flag.value()?.count(1)?),
+            "seeds" => plan.format.seeds = Some(flag.value()?.count(0)?.max(1)),
             "noswap" => plan.format.keeps_colours = flag.switch()?,
             "reverse" => plan.format.is_reversed = flag.switch()?,
             "wait" => *wait = flag.value()?.milliseconds()?,
-            "openings" => plan.book = Some(book(flag)?),
+            "openings" => plan.book = Some(book(flag, &mut plan.format.policy)?),
+            "startpos" => plan.has_no_openings = flag.switch()?,
             "srand" => plan.seed = Some(flag.value()?.within(0..=u64::MAX)?),
             "concurrency" => {
                 plan.concurrency = Some(flag.value()?.within(-CONCURRENCY_LIMIT..=CONCURRENCY_LIMIT)?)
@@ -94,26 +116,23 @@ impl Request {
                 plan.cpus = Some(flag.optional_value()?.map_or(Ok(Vec::new()), |list| parse_cpus(list.0))?)
             }
             "sprt" => plan.sprt = Some(sprt(flag)?),
-            "draw" => adjudication.draw = Some(draw_rule(flag)?),
-            "resign" => adjudication.resign = Some(resign_rule(flag)?),
-            "maxmoves" => adjudication.max_moves = Some(flag.value()?.count(0)?).filter(|&moves| moves > 0),
-            "tb" => {
-                adjudication.tables =
-                    Some(Arc::new(TablebaseFolders::new(Some(flag.value()?.text()?.into()))))
+            "stats" => plan.earlier = Some(earlier_results(flag)?),
+            "draw" | "resign" | "maxmoves" | "tb" | "tbpieces" | "tbignore50" | "tbadjudicate" => {
+                adjudicate(flag, &mut plan.settings.adjudication)?
             }
-            "tbpieces" => {
-                adjudication.tablebase_pieces = Some(flag.value()?.count(0)?).filter(|&pieces| pieces > 0)
-            }
+            "check-mate-pvs" => plan.settings.checks_mate_pvs = flag.switch()?,
+            "show-latency" => plan.settings.shows_latency = flag.switch()?,
             "startup-ms" => plan.timeouts.startup = flag.value()?.milliseconds()?,
             "ucinewgame-ms" => plan.timeouts.new_game = flag.value()?.milliseconds()?,
             "ping-ms" => plan.timeouts.ping = flag.value()?.milliseconds()?,
-            "event" => style.event = Some(flag.value()?.0.to_owned()),
-            "site" => style.site = Some(flag.value()?.0.to_owned()),
+            "event" => style.event = Some(flag.phrase()?),
+            "site" => style.site = Some(flag.phrase()?),
             "resume" => plan.resumes = flag.switch()?,
-            // Both are always so: engines are restarted, and every game is saved.
-            "recover" => _ = flag.switch()?,
+            // These are always so: engines are restarted, a seed is drawn, and every game is saved.
+            "recover" | "randomseed" => _ = flag.switch()?,
             "autosaveinterval" => _ = flag.value()?.count(0)?,
-            "config" => bail!("it is not supported; to continue a match, repeat its command with -resume"),
+            // A book is always searched where it lies, which is as fast.
+            "bookmode" => flag.value()?.one_of(&[("ram", ()), ("disk", ())])?,
             _ => self.apply_output(flag)?,
         }
         Ok(())
@@ -121,7 +140,7 @@ impl Request {
 
     fn apply_output(&mut self, flag: &Flag) -> anyhow::Result<()> {
         let Self { plan, console } = self;
-        match flag.name {
+        match flag.name.as_str() {
             "pgnout" => plan.outputs[0] = Some(game_output(flag, &mut plan.settings.style)?),
             "epdout" => plan.outputs[1] = Some(output(flag, "diarch.epd", |_, _| Ok(false))?),
             "report" => match flag.value()?.text()?.strip_prefix("penta=") {
@@ -135,6 +154,16 @@ impl Request {
             })?,
             "ratinginterval" => console.rating_interval = Some(flag.value()?.count(0)?.into()),
             "scoreinterval" => console.score_interval = Some(flag.value()?.count(0)?.into()),
+            "outcomeinterval" => console.outcome_interval = Some(flag.value()?.count(0)?.into()),
+            "resultformat" => {
+                (console.result_format, console.is_cutechess) = (ResultFormat::parse(flag.value()?.0)?, true)
+            }
+            "crc32" => flag.each_key(|key, value| {
+                console.shows_checksum = value.boolean()?;
+                Ok(key == "pgn")
+            })?,
+            "testEnv" => console.joins_warnings = flag.switch()?,
+            "strict" => console.is_strict = flag.switch()?,
             "log" => console.log = Some(log(flag)?),
             "debug" => {
                 console.shows_dialogue =
@@ -150,133 +179,23 @@ impl Request {
     }
 }
 
-fn game_output(flag: &Flag, style: &mut Style) -> anyhow::Result<Output> {
-    let details = [
-        ("timeleft", Detail::TimeLeft),
-        ("nodes", Detail::Nodes),
-        ("seldepth", Detail::SelectiveDepth),
-        ("nps", Detail::Speed),
-        ("hashfull", Detail::HashFull),
-        ("tbhits", Detail::TablebaseHits),
-        ("pv", Detail::Line),
-    ];
-    output(flag, "diarch.pgn", |key, value| {
-        match (key, Value(key).one_of(&details)) {
-            ("min", _) => style.is_minimal = value.boolean()?,
-            // Only finished games are ever written.
-            ("fi", _) => {}
-            ("notation", _) => {
-                style.spelling = value.one_of(&[("san", Spelling::Standard), ("uci", Spelling::Protocol)])?
-            }
-            (_, Ok(detail)) => style.details.extend(value.boolean()?.then_some(detail)),
-            _ => return Ok(key == "latency" && !value.boolean()?),
+fn adjudicate(flag: &Flag, rules: &mut Adjudication) -> anyhow::Result<()> {
+    match flag.name.as_str() {
+        "draw" => rules.draw = Some(draw_rule(flag)?),
+        "resign" => rules.resign = Some(resign_rule(flag)?),
+        "maxmoves" => rules.max_moves = Some(flag.value()?.count(0)?).filter(|&moves| moves > 0),
+        "tb" => {
+            // cutechess-cli parts folders by semicolons on every system.
+            let folders = flag.value()?.text()?.replace(';', if cfg!(windows) { ";" } else { ":" });
+            rules.tables = Some(Arc::new(TablebaseFolders::new(Some(folders.into()))));
         }
-        Ok(true)
-    })
-}
-
-fn output<'a>(
-    flag: &Flag<'a>,
-    default_file: &str,
-    mut set: impl FnMut(&'a str, Value<'a>) -> anyhow::Result<bool>,
-) -> anyhow::Result<Output> {
-    let mut appends = true;
-    let file = flag.file_and_keys(|key, value| match key {
-        "append" => value.boolean().map(|value| appends = value).map(|()| true),
-        _ => set(key, value),
-    })?;
-    Ok(Output { path: file.unwrap_or(default_file).into(), appends })
-}
-
-fn log(flag: &Flag) -> anyhow::Result<LogSettings> {
-    use log::Level::{Error, Info, Trace, Warn};
-    let (mut level, mut has_dialogue) = (Warn, false);
-    let output = output(flag, "diarch.log", |key, value| {
-        match key {
-            "level" => {
-                level = value.one_of(&[
-                    ("trace", Trace),
-                    ("info", Info),
-                    ("warn", Warn),
-                    ("err", Error),
-                    ("fatal", Error),
-                ])?;
-            }
-            "engine" => has_dialogue = value.boolean()?,
-            // Each line is always written at once.
-            "realtime" => _ = value.boolean()?,
-            _ => return Ok(key == "compress" && !value.boolean()?),
+        "tbpieces" => rules.tablebase_pieces = Some(flag.value()?.count(0)?).filter(|&pieces| pieces > 0),
+        "tbignore50" => rules.ignores_move_counter = flag.switch()?,
+        _ => {
+            let choices =
+                [("BOTH", None), ("WIN_LOSS", Some(Finish::TableDraw)), ("DRAW", Some(Finish::TableLoss))];
+            rules.played_out = flag.value()?.one_of(&choices)?;
         }
-        Ok(true)
-    })?;
-    Ok(LogSettings { output, level, has_dialogue: has_dialogue || level == Trace })
-}
-
-fn book(flag: &Flag) -> anyhow::Result<BookChoice> {
-    let mut book = BookChoice::default();
-    let file = flag.file_and_keys(|key, value| {
-        match key {
-            // The content tells the format.
-            "format" => value.one_of(&[("epd", ()), ("pgn", ()), ("pdn", ()), ("fen", ()), ("bin", ())])?,
-            "policy" => value.one_of(&[("default", ())])?,
-            "order" => book.is_random = value.one_of(&[("sequential", false), ("random", true)])?,
-            "plies" => book.plies = Some(value.count(0)? as usize),
-            "start" => book.skipped = value.count(1)? as usize - 1,
-            _ => return Ok(false),
-        }
-        Ok(true)
-    })?;
-    Ok(BookChoice { file: file.context("it needs file=FILE")?.into(), ..book })
-}
-
-fn sprt(flag: &Flag) -> anyhow::Result<Sprt> {
-    let (mut elo, mut alpha, mut beta, mut model) = ([None; 2], 0.05, 0.05, Model::Normalized);
-    let models = [
-        ("normalized", Model::Normalized),
-        ("logistic", Model::Logistic),
-        ("bayesian", Model::Bayesian),
-        ("cutechess", Model::Cutechess),
-    ];
-    flag.each_key(|key, value| {
-        match key {
-            "elo0" | "elo1" => elo[usize::from(key == "elo1")] = Some(value.within(-200.0..=200.0)?),
-            "alpha" => alpha = value.within(1e-9..=1.0)?,
-            "beta" => beta = value.within(1e-9..=1.0)?,
-            "model" => model = value.one_of(&models)?,
-            _ => return Ok(false),
-        }
-        Ok(true)
-    })?;
-    let [Some(elo0), Some(elo1)] = elo else { bail!("it needs elo0 and elo1") };
-    ensure!(elo0 < elo1, "elo0 must be less than elo1");
-    ensure!(alpha + beta < 1.0, "alpha and beta must add up to less than 1");
-    Ok(Sprt { elo: [elo0, elo1], alpha, beta, model })
-}
-
-fn draw_rule(flag: &Flag) -> anyhow::Result<DrawRule> {
-    let mut rule = DrawRule { move_number: 0, moves: 1, score: 0 };
-    flag.each_key(|key, value| {
-        match key {
-            "movenumber" => rule.move_number = value.count(0)?,
-            "movecount" => rule.moves = value.count(1)?,
-            "score" => rule.score = value.count(0)?,
-            _ => return Ok(false),
-        }
-        Ok(true)
-    })?;
-    Ok(rule)
-}
-
-fn resign_rule(flag: &Flag) -> anyhow::Result<ResignRule> {
-    let mut rule = ResignRule { moves: 1, score: 0, two_sided: false };
-    flag.each_key(|key, value| {
-        match key {
-            "movecount" => rule.moves = value.count(1)?,
-            "score" => rule.score = value.count(0)?,
-            "twosided" => rule.two_sided = value.boolean()?,
-            _ => return Ok(false),
-        }
-        Ok(true)
-    })?;
-    Ok(rule)
+    }
+    Ok(())
 }

@@ -9,12 +9,16 @@ use diarch_checkers::Move;
 use diarch_core::checkerboard::player::{Answer, History};
 use diarch_core::checkerboard::{board, claimed_verdict, clock};
 use diarch_core::protocol::checkers::replies;
-use diarch_search::{Clock, Limits, Rules, Side, Verdict};
+use diarch_search::{Clock, Limits, Notation, Rules, Side, Verdict};
 
 use super::ffi::{Call, Library};
 use crate::record::Checkers;
 
 const WARM_UP_TIME: Duration = Duration::from_millis(10);
+/// By side: that side is to move, and four men up.
+const LOPSIDED: [&str; 2] = ["B:W29,30,31,32:B5,6,7,8,9,10,11,12", "W:W21,22,23,24,25,26,27,28:B1,2,3,4"];
+/// A library that gives the mover less than this there is scoring for the other side.
+const LOST: i64 = -50;
 /// Cake copies the whole of `set gamehist` into 256 bytes.
 const CAKE_HISTORY_BYTES: usize = 240;
 
@@ -24,7 +28,8 @@ pub struct Searcher {
     play_now: Arc<AtomicI32>,
     /// Cake gives the clock's bits meanings of its own.
     is_cake: bool,
-    is_warm: bool,
+    /// By the side to move, what makes a score the mover's: some libraries always score for Black.
+    signs: Option<[i64; 2]>,
     is_new_game: bool,
 }
 
@@ -32,7 +37,7 @@ impl Searcher {
     pub fn new(mut library: Library, play_now: Arc<AtomicI32>) -> Self {
         let is_cake = library.command("name").1.starts_with("Cake");
         let history = History::new(Checkers::start());
-        Self { history, library, play_now, is_cake, is_warm: false, is_new_game: true }
+        Self { history, library, play_now, is_cake, signs: None, is_new_game: true }
     }
 
     /// Some engines obey a command, say so, and still return "not handled".
@@ -44,12 +49,20 @@ impl Searcher {
     }
 
     pub fn new_game(&mut self) {
-        self.history = History::new(Checkers::start());
-        // Engines load their tables in their first search, which must not be on the clock.
-        if !std::mem::replace(&mut self.is_warm, true) {
-            let _ = self.search(&Limits { exact_time: Some(WARM_UP_TIME), ..Limits::default() });
+        // Engines also load their tables in their first search, which must not be on the clock.
+        if self.signs.is_none() {
+            self.signs = Some(LOPSIDED.map(|fen| if self.score_of(fen) < LOST { -1 } else { 1 }));
         }
+        self.history = History::new(Checkers::start());
         self.is_new_game = true;
+    }
+
+    fn score_of(&mut self, fen: &str) -> i64 {
+        let position = Checkers::from_fen(fen).expect("the position is legal");
+        let (colour, seconds) = (board::colour(position.side_to_move()), WARM_UP_TIME.as_secs_f64());
+        let call = Call { colour, seconds, info: clock::EXACT_BIT | clock::RESET_BIT, more_info: 0 };
+        let (_, status) = self.library.get_move(&mut board::write(&position), &call, &self.play_now);
+        score_in(&status).unwrap_or(0)
     }
 
     pub fn search(&mut self, limits: &Limits<Move>) -> anyhow::Result<String> {
@@ -68,7 +81,8 @@ impl Searcher {
         let mv = legal.iter().find(|&&mv| board::write(&position.after(mv)) == cells);
         let mv = mv.with_context(|| format!("no legal move gives the board that it returned ({status})"))?;
         let answer = replies::answer(Answer { mv: Some(*mv), claim: claimed_verdict(claim) });
-        Ok(format!("status{}\n{answer}", status_fields(&status)))
+        let sign = self.signs.map_or(1, |signs| signs[position.side_to_move().index()]);
+        Ok(format!("status{}\n{answer}", status_fields(&status, sign)))
     }
 }
 
@@ -92,20 +106,25 @@ fn call(limits: &Limits<Move>, mover: Side, takes_clock: bool) -> anyhow::Result
 }
 
 /// The protocol's fields for a status line in the customary form: `depth 15/46 value=2 nodes 2341970`.
-fn status_fields(status: &str) -> String {
-    let number_after = |label: &str| {
-        let rest = status.split_once(label)?.1.trim_start_matches([' ', '=', '<', '>']);
-        rest.split(|c: char| !c.is_ascii_digit() && !"+-".contains(c)).next()?.parse::<i64>().ok()
-    };
-    let score = number_after("value").or_else(|| number_after("score"));
-    let fields = [("depth", number_after("depth")), ("score", score), ("nodes", number_after("nodes"))];
+fn status_fields(status: &str, sign: i64) -> String {
+    let (depth, nodes) = (number_after(status, "depth"), number_after(status, "nodes"));
+    let score = score_in(status).map(|score| score.saturating_mul(sign));
+    let fields = [("depth", depth), ("score", score), ("nodes", nodes)];
     fields.into_iter().filter_map(|(name, value)| Some(format!(" {name} {}", value?))).collect()
+}
+
+fn score_in(status: &str) -> Option<i64> {
+    number_after(status, "value").or_else(|| number_after(status, "score"))
+}
+
+fn number_after(status: &str, label: &str) -> Option<i64> {
+    let rest = status.split_once(label)?.1.trim_start_matches([' ', '=', '<', '>']);
+    rest.split(|c: char| !c.is_ascii_digit() && !"+-".contains(c)).next()?.parse().ok()
 }
 
 #[cfg(test)]
 mod tests {
     use diarch_checkers::BLACK;
-    use diarch_search::Notation;
 
     use super::*;
 
@@ -137,7 +156,7 @@ mod tests {
     #[test]
     fn status_lines_are_translated() {
         let cake = "depth 15/46/21.3 time 0.59s value>-12 nodes 2341970 3982kN/s pv 11-15";
-        assert_eq!(status_fields(cake), " depth 15 score -12 nodes 2341970");
-        assert_eq!(status_fields("book move"), "");
+        assert_eq!(status_fields(cake, 1), " depth 15 score -12 nodes 2341970");
+        assert_eq!(status_fields("book move", 1), "");
     }
 }

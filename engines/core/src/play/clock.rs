@@ -38,7 +38,11 @@ impl FromStr for TimeControl {
         let (moves, times) = text.split_once('/').map_or((None, text), |(moves, times)| (Some(moves), times));
         let count =
             |moves: &str| moves.parse().with_context(|| format!("'{moves}' is not a number of moves"));
-        let moves = moves.map(count).transpose()?.filter(|&moves| moves > 0);
+        let moves = moves
+            .filter(|moves| !moves.starts_with("inf"))
+            .map(count)
+            .transpose()?
+            .filter(|&moves| moves > 0);
         let (base, increment) = times.split_once('+').unwrap_or((times, "0"));
         let (base, increment) = (parse_seconds(base)?, parse_seconds(increment)?);
         ensure!((base + increment).as_millis() > 0, "that is no time at all");

@@ -25,12 +25,15 @@ pub enum Finish {
     Crash,
     Stall,
     Flood,
+    /// An engine claimed a result that the rules do not give.
+    FalseClaim,
     /// A game from a file that does not say.
     Unknown,
 }
 
 /// The words by which a final comment tells what no replay can. Longer phrases come first.
-const TELLING_WORDS: [(&str, Finish); 16] = [
+const TELLING_WORDS: [(&str, Finish); 17] = [
+    ("Invalid result claim", Finish::FalseClaim),
     ("flooding", Finish::Flood),
     ("disconnects", Finish::Crash),
     ("stall", Finish::Stall),
@@ -88,7 +91,10 @@ impl Finish {
 
     /// Whether the loser broke a rule, rather than being outplayed.
     pub fn is_forfeit(self) -> bool {
-        matches!(self, Self::Time | Self::IllegalMove | Self::Crash | Self::Stall | Self::Flood)
+        matches!(
+            self,
+            Self::Time | Self::IllegalMove | Self::Crash | Self::Stall | Self::Flood | Self::FalseClaim
+        )
     }
 
     /// The result when this happens to `side`. A flag fall is no loss if the opponent cannot win.
@@ -124,6 +130,7 @@ impl Finish {
             Self::Crash => format!("{loser} disconnects"),
             Self::Stall => format!("{loser}'s connection stalls"),
             Self::Flood => format!("{loser} is disconnected for flooding its output"),
+            Self::FalseClaim => format!("{winner} wins by adjudication: Invalid result claim"),
             Self::Unknown => String::new(),
         }
     }
@@ -137,6 +144,7 @@ impl Finish {
             Self::Time => "time forfeit",
             Self::IllegalMove => "illegal move",
             Self::Crash | Self::Stall | Self::Flood => "abandoned",
+            Self::FalseClaim => "rules infraction",
             _ => "normal",
         }
     }
@@ -160,6 +168,7 @@ impl Finish {
             Self::Crash => "crash",
             Self::Stall => "stall",
             Self::Flood => "flood of output",
+            Self::FalseClaim => "false claim",
             Self::Unknown => "not recorded",
         }
     }

@@ -57,6 +57,11 @@ pub trait Recordable: Notation + Board {
         self.fen()
     }
 
+    /// The move with both its squares.
+    fn long_move(&self, mv: Self::Move) -> String {
+        self.protocol_move(mv)
+    }
+
     /// The number of the next move, if a record starts here.
     fn first_move_number(&self) -> u32 {
         1
@@ -120,6 +125,14 @@ impl Recordable for Chess {
             self.reversible_plies(),
             self.move_number()
         )
+    }
+
+    fn long_move(&self, mv: Self::Move) -> String {
+        let san = self.record_move(mv);
+        // The last digit is the rank of the destination. Castling has none.
+        let Some(rank) = san.rfind(|c: char| c.is_ascii_digit()) else { return san };
+        let piece = if san.starts_with(char::is_uppercase) { &san[..1] } else { "" };
+        format!("{piece}{}{}{}", mv.from(), if mv.is_capture() { "x" } else { "" }, &san[rank - 1..])
     }
 
     fn first_move_number(&self) -> u32 {

@@ -130,6 +130,10 @@ impl<M> Default for Line<M> {
     }
 }
 
+pub(super) fn known_players(names: [&str; 2]) -> Option<[&str; 2]> {
+    (names[0] != names[1] && names.iter().all(|name| !["", "?"].contains(name))).then_some(names)
+}
+
 /// A game. The writer takes the set-up and the result from the fields, and not from the tags.
 #[derive(Clone, Debug)]
 pub struct Record<G: Recordable> {
@@ -142,9 +146,7 @@ pub struct Record<G: Recordable> {
 impl<G: Recordable> Record<G> {
     /// The players by side, if both are known and they are not the same.
     pub fn players(&self) -> Option<[&str; 2]> {
-        let name = |tag| self.tags.get(tag).filter(|name| !["", "?"].contains(name));
-        let players = [name(G::PLAYER_TAGS[0])?, name(G::PLAYER_TAGS[1])?];
-        (players[0] != players[1]).then_some(players)
+        known_players([self.tags.get(G::PLAYER_TAGS[0])?, self.tags.get(G::PLAYER_TAGS[1])?])
     }
 
     /// Each ply of the main line, with the position in which it was played.

@@ -6,6 +6,8 @@ use super::words::{self, glyph};
 
 /// How many characters after a `(` are looked at to tell a remark from a variation.
 const LOOKAHEAD: usize = 200;
+/// So many moves tell which game it is, and that another `1.` starts the next one.
+const SKIMMED_AFTER_MOVES: usize = 2;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Token {
@@ -52,9 +54,16 @@ impl OpenComment {
 #[derive(Default)]
 pub struct Lexer {
     open_comment: Option<OpenComment>,
+    /// If only a game's first moves are wanted, how many it has had.
+    moves_read: Option<usize>,
 }
 
 impl Lexer {
+    /// It passes over most moves and comments, but never over what tells where a game starts or ends.
+    pub fn skimming() -> Self {
+        Self { open_comment: None, moves_read: Some(0) }
+    }
+
     pub fn is_in_comment(&self) -> bool {
         self.open_comment.is_some()
     }
@@ -76,8 +85,11 @@ impl Lexer {
                 tokens.extend(self.open_comment.take().and_then(|comment| comment_token(&comment.text)));
                 rest = after;
             }
+            if self.moves_read >= Some(SKIMMED_AFTER_MOVES) {
+                rest = skim(rest);
+            }
             rest = rest.trim_start();
-            let mut characters = rest.chars();
+            let (known, mut characters) = (tokens.len(), rest.chars());
             let Some(first) = characters.next() else { return };
             let after = characters.as_str();
             rest = match first {
@@ -91,6 +103,13 @@ impl Lexer {
                 '}' => push(Token::Garbled("a } closes no comment".to_owned()), after, tokens),
                 _ => push_number(rest, tokens).unwrap_or_else(|| push_word(rest, tokens)),
             };
+            if let Some(moves) = &mut self.moves_read {
+                *moves = tokens[known..].iter().fold(*moves, |moves, token| match token {
+                    Token::Move(_) => moves + 1,
+                    Token::Tag(..) | Token::End(_) | Token::Number { value: 1, dots: 1 } => 0,
+                    _ => moves,
+                });
+            }
         }
     }
 
@@ -109,6 +128,29 @@ impl Lexer {
         } else {
             push(Token::VariationStart, inside, tokens)
         }
+    }
+}
+
+/// What follows the chess moves, later move numbers and whole comments at the start of `text`.
+fn skim(text: &str) -> &str {
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    loop {
+        let run = |is_part: fn(&u8) -> bool| bytes[at..].iter().take_while(|byte| is_part(byte)).count();
+        let length = match bytes[at..] {
+            [b' ' | b'.', ..] => Some(1),
+            [b'{', ..] => memchr::memchr(b'}', &bytes[at..]).map(|end| end + 1),
+            [b'1', b'.', ..] => None,
+            [b'1'..=b'9', ..] => {
+                Some(run(u8::is_ascii_digit)).filter(|digits| bytes.get(at + digits) == Some(&b'.'))
+            }
+            [b'a'..=b'h' | b'K' | b'Q' | b'R' | b'B' | b'N' | b'O', ..] => {
+                let length = run(|byte| byte.is_ascii_alphanumeric() || b"-=+#".contains(byte));
+                Some(length).filter(|length| bytes.get(at + length).is_none_or(|&next| next == b' '))
+            }
+            _ => None,
+        };
+        let Some(length) = length else { return &text[at..] };
+        at += length;
     }
 }
 

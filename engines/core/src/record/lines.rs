@@ -80,7 +80,7 @@ impl Lines {
     fn read_line(&mut self) -> Option<Result<(usize, String), ParseError>> {
         self.lines_read += 1;
         match self.read_bytes() {
-            Ok(bytes) => Some(Ok((self.lines_read, visible(&String::from_utf8_lossy(&bytes?))))),
+            Ok(bytes) => Some(Ok((self.lines_read, visible(bytes?)))),
             Err(error) => {
                 self.input = None;
                 Some(Err(self.error(self.lines_read, error)))
@@ -97,7 +97,7 @@ impl Lines {
             } else if std::mem::take(&mut self.after_carriage_return) && buffer[0] == b'\n' {
                 input.consume(1);
             } else {
-                let end = buffer.iter().position(|byte| b"\r\n".contains(byte));
+                let end = memchr::memchr2(b'\r', b'\n', buffer);
                 let length = end.unwrap_or(buffer.len());
                 line.extend_from_slice(&buffer[..length]);
                 self.after_carriage_return = buffer.get(length) == Some(&b'\r');
@@ -124,6 +124,11 @@ impl Iterator for Lines {
 }
 
 /// Drops padding and byte-order marks, which turn up anywhere once files have been joined.
-fn visible(line: &str) -> String {
-    line.replace(['\0', '\u{1a}', '\u{200b}', '\u{feff}'], "")
+fn visible(bytes: Vec<u8>) -> String {
+    let mut line =
+        String::from_utf8(bytes).unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into());
+    if !line.is_ascii() || memchr::memchr2(0, 0x1a, line.as_bytes()).is_some() {
+        line.retain(|c| !['\0', '\u{1a}', '\u{200b}', '\u{feff}'].contains(&c));
+    }
+    line
 }

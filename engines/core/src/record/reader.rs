@@ -48,6 +48,11 @@ impl Reader {
         Self { is_book: true, ..Self::new(lines, presumed) }
     }
 
+    /// Several times as fast, but of its games only the tags and the results are whole.
+    pub fn of_results(lines: Lines, presumed: Option<GameKind>) -> Self {
+        Self { lexer: Lexer::skimming(), ..Self::new(lines, presumed) }
+    }
+
     fn take_line(&mut self, number: usize, line: &str) {
         if self.lexer.is_in_comment() && is_next_game(line) {
             self.close_game();

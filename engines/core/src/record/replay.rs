@@ -3,6 +3,7 @@
 use std::vec::IntoIter;
 
 use super::draft::{DOUBLE_FORFEIT, GameText, Objection};
+use super::game::known_players;
 use super::lexer::Token;
 use super::{GameKind, Line, Outcome, ParseError, Ply, Record, Recordable, Source, Tags};
 
@@ -48,7 +49,15 @@ impl RawGame {
         Ok(Record { tags: with_red_as_black(self.text.tags), start, line, outcome })
     }
 
-    fn outcome(&self) -> Result<Option<Outcome>, ParseError> {
+    /// As [`Record::players`].
+    pub fn players(&self) -> Option<[&str; 2]> {
+        let tags = &self.text.tags;
+        let (white, black) = (tags.get("White")?, tags.get("Black").or_else(|| tags.get("Red"))?);
+        known_players(if self.kind == GameKind::Chess { [white, black] } else { [black, white] })
+    }
+
+    /// What the tag and the final token say, if they agree.
+    pub fn outcome(&self) -> Result<Option<Outcome>, ParseError> {
         let tag = self.text.tags.get("Result").unwrap_or_default();
         let tagged = Outcome::parse(tag);
         if tagged.is_none() && !["", "*", "?", DOUBLE_FORFEIT].contains(&tag) {

@@ -13,6 +13,12 @@ pub fn split_tag(text: &str, closer: char) -> Option<(&str, String, &str)> {
         let (value, rest) = rest.split_once(closer)?;
         return Some((name, value.trim().trim_matches('\'').to_owned(), rest));
     };
+    // Nearly every tag is this plain.
+    if let Some((value, rest)) = quoted.split_once('"')
+        && let Some(rest) = rest.strip_prefix(closer).filter(|_| value.is_ascii() && !value.contains('\\'))
+    {
+        return Some((name, value.trim().to_owned(), rest));
+    }
     [true, false].into_iter().find_map(|has_escapes| {
         let mut value = String::new();
         let mut characters = quoted.chars();
@@ -40,6 +46,9 @@ pub fn starts_with_tag(line: &str) -> bool {
 
 /// One spelling for names that look alike: accents composed, plain spaces, and no invisible marks.
 pub fn normalise_name(name: &str) -> String {
+    if name.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return name.to_owned();
+    }
     let is_invisible =
         |c| matches!(c, '\u{ad}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}');
     name.replace(is_invisible, "").split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()

@@ -14,6 +14,8 @@ pub enum Spelling {
     Standard,
     /// As in the engine protocols.
     Protocol,
+    /// In chess, the piece and both squares: `Ng1xf3+`.
+    Long,
 }
 
 impl<G: Recordable> Record<G> {
@@ -70,6 +72,7 @@ impl Page {
                 (None, _) => "--".to_owned(),
                 (Some(mv), Spelling::Standard) => position.record_move(mv),
                 (Some(mv), Spelling::Protocol) => position.protocol_move(mv),
+                (Some(mv), Spelling::Long) => position.long_move(mv),
             };
             self.word(&match position.side_to_move() {
                 Side::First => format!("{number}. {name}"),

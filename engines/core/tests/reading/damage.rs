@@ -1,7 +1,9 @@
 //! One token of a clean file is damaged at random. Unless a message says so, no game or puzzle is lost, and
 //! no move or answer but the one that the token itself was.
 
-use diarch_core::record::{Checkers, Chess, Line, Outcome, Ply, Record, Recordable, Spelling, Tags};
+use diarch_core::record::{
+    Checkers, Chess, Line, Lines, Outcome, Ply, RawGame, Reader, Record, Recordable, Spelling, Tags,
+};
 use diarch_search::{Notation, Rules};
 use fastrand::Rng;
 
@@ -152,6 +154,28 @@ fn pgn() {
 #[test]
 fn pdn() {
     check_games::<Checkers>();
+}
+
+#[test]
+fn a_reader_of_results_finds_the_same_games_and_results() {
+    let results = |reader: Reader| -> Vec<_> {
+        reader.map(|game| game.and_then(|game: RawGame| Ok((game.kind, game.outcome()?)))).collect()
+    };
+    let mut rng = Rng::with_seed(24);
+    for _ in 0..FILES {
+        let clean = [random_game::<Chess>, random_game::<Checkers>, random_game::<Chess>]
+            .map(|it| it(&mut rng))
+            .concat();
+        for _ in 0..DAMAGES_PER_FILE {
+            let text = damage(&clean, &mut rng).text;
+            let lines = || Lines::of_text("f", &text).on_warning(drop);
+            assert_eq!(
+                results(Reader::of_results(lines(), None)),
+                results(Reader::new(lines(), None)),
+                "{text}"
+            );
+        }
+    }
 }
 
 #[test]

@@ -1,42 +1,9 @@
-//! What the protocols have in common: limits go in, and scores come out.
+//! What an engine reports of its search.
 
 use std::str::SplitAsciiWhitespace;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use diarch_core::analysis::Score;
-use diarch_search::Side;
-
-use super::process::Process;
-use super::{Fault, Launch, Timeouts};
-use crate::record::Recordable;
-
-/// The clocks by side. A side may play without one.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Clocks {
-    pub left: [Option<Duration>; 2],
-    pub increment: [Duration; 2],
-    /// Until the mover's clock is refilled, counting this move.
-    pub moves_to_go: Option<u32>,
-}
-
-/// The first of these to be reached ends a search.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Limits {
-    pub clocks: Option<Clocks>,
-    pub move_time: Option<Duration>,
-    pub nodes: Option<u64>,
-    pub depth: Option<u32>,
-}
-
-impl Limits {
-    /// Whether a search has gone further past the node or depth limit than slow checking explains.
-    pub fn are_overrun_by(&self, info: &SearchInfo) -> bool {
-        let nodes = self.nodes.zip(info.nodes);
-        let depth = self.depth.zip(info.depth);
-        nodes.is_some_and(|(limit, nodes)| nodes > limit.saturating_mul(2).saturating_add(100_000))
-            || depth.is_some_and(|(limit, depth)| depth > limit.saturating_add(1))
-    }
-}
 
 /// The latest that an engine has said about its search.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -48,6 +15,8 @@ pub struct SearchInfo {
     pub depth: Option<u32>,
     pub selective_depth: Option<u32>,
     pub nodes: Option<u64>,
+    /// By the engine's own clock.
+    pub time: Option<Duration>,
     pub hash_full: Option<u32>,
     pub tablebase_hits: Option<u64>,
     pub line: String,
@@ -69,6 +38,7 @@ impl SearchInfo {
                 "depth" => depth = number(&mut words),
                 "seldepth" => selective_depth = number(&mut words),
                 "nodes" => self.nodes = number(&mut words),
+                "time" => self.time = number(&mut words).map(Duration::from_millis),
                 "hashfull" => self.hash_full = number(&mut words),
                 "tbhits" => self.tablebase_hits = number(&mut words),
                 "lowerbound" | "upperbound" => is_exact = false,
@@ -86,49 +56,21 @@ impl SearchInfo {
         if score.is_some() && (is_exact || !self.is_exact) {
             (self.score, self.is_exact) = (score, is_exact);
             (self.depth, self.selective_depth) = (depth.or(self.depth), selective_depth);
-            self.line.clear();
-            self.line.extend(words.flat_map(|word| [word, " "]));
-            self.line.pop();
-            let choice = self.line.split(' ').next().unwrap_or_default();
-            if self.choices.last().is_none_or(|(_, last)| last != choice) {
-                self.choices.push((self.nodes.unwrap_or(0), choice.to_owned()));
-            }
+            self.take_line(words);
         } else if self.score.is_none() {
             self.depth = depth.or(self.depth);
         }
     }
-}
 
-/// What a line said during a search amounts to.
-pub enum Heard {
-    Move(String),
-    Pong,
-    Other,
-}
-
-/// The protocol that a game's engines speak.
-pub trait ClientProtocol: Recordable {
-    const PING: &'static str;
-    const STOP: &'static str;
-
-    /// Holds the opening dialogue and sets the options. Returns those that the engine would not take.
-    fn greet(
-        engine: &mut Process,
-        launch: &Launch,
-        sample: &Self,
-        timeouts: Timeouts,
-    ) -> anyhow::Result<Vec<String>>;
-
-    fn new_game(engine: &mut Process, deadline: Instant) -> Result<(), Fault>;
-
-    fn position_command(&self) -> String;
-
-    fn go_command(limits: &Limits, mover: Side) -> String;
-
-    fn hear(line: &str, info: &mut SearchInfo) -> Heard;
-
-    /// The move that an engine's answer stands for, if it is legal.
-    fn read_answer(&self, text: &str) -> Option<Self::Move>;
+    pub(super) fn take_line<'a>(&mut self, moves: impl Iterator<Item = &'a str>) {
+        self.line.clear();
+        self.line.extend(moves.flat_map(|word| [word, " "]));
+        self.line.pop();
+        let choice = self.line.split(' ').next().unwrap_or_default();
+        if self.choices.last().is_none_or(|(_, last)| last != choice) {
+            self.choices.push((self.nodes.unwrap_or(0), choice.to_owned()));
+        }
+    }
 }
 
 #[cfg(test)]
