@@ -1,5 +1,6 @@
 //! The openings that games start from.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -56,12 +57,18 @@ fn read_list<G: Recordable>(
     chess960: bool,
 ) -> anyhow::Result<(Vec<Opening<G>>, Vec<ParseError>)> {
     let mut complaints = Vec::new();
-    let mut list = book.read()?.read::<G>(wanted, chess960, |error| complaints.push(error))?;
+    let list = book.read()?.read::<G>(wanted, chess960, |error| complaints.push(error));
+    let mut list = list.map_err(|error| with_causes(&error, &complaints))?;
     // An engine is set to one variant for the whole match.
     if chess960 || list.iter().any(|opening| opening.start.is_chess960()) {
         list.iter_mut().for_each(|opening| opening.start = opening.start.in_chess960());
     }
     Ok((list, complaints))
+}
+
+fn with_causes(error: impl Display, causes: &[ParseError]) -> anyhow::Error {
+    let causes: String = causes.iter().map(|cause| format!("\n{cause}")).collect();
+    anyhow::anyhow!("{error}{causes}")
 }
 
 /// The openings of a match, before its seed is known.
@@ -134,7 +141,9 @@ impl<G: Generates> Unordered<G> {
         };
         let mut list = List { list, complaints, unread };
         list.read_up_to(0);
-        anyhow::ensure!(!list.list.is_empty(), "none of the openings that were drawn can be played");
+        if list.list.is_empty() {
+            return Err(with_causes("none of the openings that were drawn can be played", &list.complaints));
+        }
         Ok(Openings::Listed(Mutex::new(list)))
     }
 }

@@ -189,8 +189,12 @@ fn read_header(line: &[u8]) -> Result<Header> {
 
 impl Header {
     pub fn check_terms(&self, terms: &[String]) -> Result<()> {
-        let [saved, terms] =
-            [&self.terms, terms].map(|terms| terms.iter().map(|it| plain(it)).collect::<Vec<_>>());
+        let [saved, terms] = [&self.terms, terms].map(|terms| {
+            let mut terms: Vec<_> = terms.iter().map(|term| plain(term)).collect();
+            // A flag means no more for being given twice, as it is when a saved command is loaded.
+            terms.dedup_by(|one, other| one == other && !one.starts_with("-engine"));
+            terms
+        });
         let only_in = |own: &[String], other: &[String]| {
             let differing: Vec<_> =
                 own.iter().filter(|term| !other.contains(term)).map(String::as_str).collect();

@@ -116,6 +116,22 @@ fn the_rules_end_games() {
 }
 
 #[test]
+fn the_tables_end_only_the_games_that_they_are_asked_to() {
+    let folder = Folder::new();
+    folder.write("book", "W:WK14,K18:BK1\nW:WK32:BK1\n");
+    for (choice, ended) in [("BOTH", [true, true]), ("WIN_LOSS", [true, false]), ("DRAW", [false, true])] {
+        let flags =
+            format!("-openings book -games 1 -rounds 2 -maxmoves 1 -tb . -tbadjudicate {choice} -json");
+        let results = folder.run(&format!("{DUEL} {flags}")).exits(0).json();
+        assert_eq!(
+            ["table_loss", "table_draw"].map(|it| !results["endings"][it].is_null()),
+            ended,
+            "{results}"
+        );
+    }
+}
+
+#[test]
 fn a_broken_opening_is_named_and_skipped() {
     let folder = Folder::new();
     folder.write(
@@ -126,6 +142,8 @@ fn a_broken_opening_is_named_and_skipped() {
         .warns("book.epd:5: rank 7 has 9 squares\nbook.epd:6: the game is already over")
         .warns("the openings have run out after 1")
         .prints("Games: 4");
+    folder.write("book.epd", "7k/9/8/8/8/8/R7/K7 b - -\n");
+    folder.run(&format!("{DUEL} -openings book.epd")).exits(2).warns("can be played\nbook.epd:1: rank 7");
 }
 
 #[test]

@@ -213,10 +213,13 @@ fn under_another_runners_name_it_is_that_runner() {
         std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_diarch"), folder.path(name)).unwrap();
         let mut command = std::process::Command::new(folder.path(name));
         let output = command
-            .args("-each depth=1 -rounds 1 -maxmoves 1".split(' '))
+            .args(format!("-each depth=1 -rounds 1 -maxmoves 1 -pgnout {name}.pgn").split(' '))
             .current_dir(folder.path(""))
             .output();
         assert!(String::from_utf8(output.unwrap().stdout).unwrap().contains(expected), "{name}");
     }
-    assert!(folder.read("config.json").contains("maxmoves"));
+    let mut again = std::process::Command::new(folder.path("fastchess-ob"));
+    let output =
+        again.args(["-config", "file=config.json", "-rounds", "2"]).current_dir(folder.path("")).output();
+    assert!(String::from_utf8(output.unwrap().stderr).unwrap().contains("Resuming after 2 finished games"));
 }

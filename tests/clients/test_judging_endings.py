@@ -77,3 +77,10 @@ def test_a_blunder_is_exactly_a_move_that_changes_the_result(tables):
         is_thrown = value_of_move(tables, board, move["move"]) < value(tables, board)
         assert (move["mark"] == "blunder") == is_thrown, move
         assert is_thrown or not move["mark"] or move["best"]["mate"], move
+
+
+@pytest.mark.parametrize(("flags", "ending"), [([], "table_draw"), (["-tbignore50"], "table_loss")])
+def test_a_win_that_the_counter_spoils_counts_only_with_tbignore50(flags, ending, tmp_path):
+    (tmp_path / "book.epd").write_text("8/8/8/4k3/8/8/8/R3K3 w - - 90 80\n")
+    terms = ["-openings", "book.epd", "-games", 1, "-json", "-tb", data("chess/syzygy")]
+    assert json.loads(run("match", *terms, *flags, cwd=tmp_path))["endings"] == {ending: 1}

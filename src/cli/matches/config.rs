@@ -141,7 +141,7 @@ const FASTCHESS_NUMBERS: [(&str, &str); 4] =
 /// The `config.json` that fastchess saves as it plays.
 fn of_fastchess(json: &Json) -> Result<Vec<Flag>> {
     let engines = json["engines"].as_array().context("it is not the saved state of fastchess or diarch")?;
-    let mut flags: Vec<_> = engines.iter().map(engine).collect();
+    let mut flags: Vec<_> = engines.iter().map(engine).chain([Flag::new("startpos", [])]).collect();
     for (name, switch, words) in FASTCHESS_FLAGS {
         if json.pointer(&format!("/{switch}")).is_some_and(is_on) {
             flags.push(Flag::new(name, fill(words, json)));
