@@ -9,7 +9,7 @@ use diarch_chess::PolyglotBook;
 use diarch_core::openings::{Book, Drawn, Opening, Order};
 use diarch_core::record::{GameKind, Lines, ParseError, Recordable};
 
-use crate::files::{cannot_read, is_stream, open_text, read_text};
+use crate::files::{cannot_read, is_read_once, open_text, read_text, read_to_string};
 
 /// A book that can be read more than once, so that a large one need not be held in memory.
 pub struct BookFile {
@@ -21,11 +21,19 @@ pub struct BookFile {
 }
 
 impl BookFile {
-    /// A `.bin` is a Polyglot book, and anything else is text.
     pub fn open(path: &Path, plies: Option<usize>, presumed: Option<GameKind>) -> Result<Self> {
-        let is_read_once = path == "-" || is_stream(path);
-        let copy = is_read_once.then(|| crate::files::read_to_string(path)).transpose()?;
+        let copy = is_read_once(path).then(|| read_to_string(path)).transpose()?;
         Ok(Self { path: path.to_owned(), plies, presumed, copy: copy.map(|text| text.into_bytes().into()) })
+    }
+
+    /// Anything but a `.bin` is text.
+    pub fn is_polyglot(&self) -> bool {
+        self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bin"))
+    }
+
+    /// `None` if the text has nothing to tell it by.
+    pub fn kind(&self) -> Result<Option<GameKind>> {
+        if self.is_polyglot() { Ok(Some(GameKind::Chess)) } else { Ok(self.read()?.kind) }
     }
 
     pub fn read(&self) -> Result<Book> {
@@ -34,7 +42,7 @@ impl BookFile {
 
     fn read_with(&self, prepare: fn(Lines) -> Lines) -> Result<Book> {
         let (path, name) = (&self.path, self.path.display().to_string());
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bin")) {
+        if self.is_polyglot() {
             let book = PolyglotBook::open(path).and_then(|book| Book::of_polyglot(name, &book, self.plies));
             return book.with_context(|| cannot_read(path));
         }

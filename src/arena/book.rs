@@ -31,12 +31,14 @@ impl BookChoice {
 
     /// Reads the first openings. Broken ones are left out, and kept for [`Openings::take_complaints`].
     pub fn read<G: Recordable>(&self, book: BookFile, chess960: bool) -> anyhow::Result<Unordered<G>> {
-        let (first, complaints) = read_list(&book, IDENTIFYING_OPENINGS, chess960)?;
+        // Each reading of a Polyglot book makes all its walks, so one reading is to do.
+        let wanted = if book.is_polyglot() { usize::MAX } else { IDENTIFYING_OPENINGS };
+        let (first, complaints) = read_list(&book, wanted, chess960)?;
         Ok(Unordered::Book { book, choice: self.clone(), chess960, first, complaints })
     }
 
-    /// Reads all that `needed` openings may come from, for a match that was begun before books were drawn
-    /// from: only this gives it the same openings.
+    /// Reads all that `needed` openings may come from, and shuffles as release 0.1.0 did, so that its matches and
+    /// tuning runs go on with the same openings.
     pub fn read_whole<G: Recordable>(
         &self,
         book: &BookFile,
@@ -127,7 +129,7 @@ impl<G: Generates> Unordered<G> {
                 let wanted =
                     usize::try_from(needed).unwrap_or(usize::MAX).saturating_add(IDENTIFYING_OPENINGS);
                 let order = Order { seed: choice.is_random.then_some(seed), skipped: choice.skipped, wanted };
-                if first.len() < IDENTIFYING_OPENINGS {
+                if book.is_polyglot() || first.len() < IDENTIFYING_OPENINGS {
                     let places = order.places(first.len());
                     (
                         places.into_iter().map(|place| first[place as usize].clone()).collect(),

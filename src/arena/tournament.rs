@@ -27,9 +27,7 @@ pub fn play(plan: &Plan, observer: &mut impl Observer, skipped: &mut Skipped) ->
     let has_library = plan.settings.entrants.iter().any(|entrant| entrant.launch.is_library());
     let given = plan.kind.or(has_library.then_some(GameKind::Checkers));
     let book = plan.book.as_ref().map(|choice| choice.open(given)).transpose()?;
-    let kind = given
-        .or(book.as_ref().map(BookFile::read).transpose()?.and_then(|book| book.kind))
-        .unwrap_or(GameKind::Chess);
+    let kind = given.or(book.as_ref().map(BookFile::kind).transpose()?.flatten()).unwrap_or(GameKind::Chess);
     ensure!(kind == GameKind::Checkers || !has_library, "a CheckerBoard library cannot play chess");
     ensure!(kind == GameKind::Chess || !plan.chess960, "-variant: checkers has no Chess960");
     match kind {

@@ -13,7 +13,7 @@ use diarch_search::MAX_HASH_MB;
 use super::{Threads, matches};
 use crate::batch::Batch;
 use crate::client::Launch;
-use crate::files::{Replacement, is_stream};
+use crate::files::{Replacement, is_read_once};
 use crate::record::Lines;
 use crate::stdout::{offer, print};
 use crate::tablebases::TablebaseFolders;
@@ -89,7 +89,7 @@ pub fn peek<T: Send>(
     prints_json: bool,
     files: &[PathBuf],
 ) -> (impl Iterator<Item = T> + Send, bool) {
-    let is_dialogue = prints_json && files.iter().any(|file| file == "-" || is_stream(file));
+    let is_dialogue = prints_json && files.iter().any(|file| is_read_once(file));
     let head: Vec<_> = items.by_ref().take(if is_dialogue { 0 } else { 2 }).collect();
     let is_single = head.len() == 1;
     (head.into_iter().chain(items), is_single)

@@ -32,6 +32,11 @@ pub fn is_stream(path: &Path) -> bool {
         || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
+/// Standard input, a pipe or a device.
+pub fn is_read_once(path: &Path) -> bool {
+    path == "-" || is_stream(path)
+}
+
 pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }

@@ -10,7 +10,7 @@ use diarch_core::record::Lines;
 use encoding_rs::{Decoder, Encoding, UTF_8};
 
 use super::zstd::{Unpacker, is_zstd};
-use super::{cannot_read, is_stream};
+use super::{cannot_read, is_read_once};
 use crate::stdout::notify;
 
 const ARCHIVES: [(&[u8], &str); 4] =
@@ -37,7 +37,7 @@ pub fn read_to_string(path: &Path) -> Result<String> {
 
 /// Whether [`open_text`] would succeed, for commands that open their files one at a time but fail early.
 pub fn check_readable(path: &Path) -> Result<()> {
-    if path == "-" || is_stream(path) { Ok(()) } else { open_text(path).map(drop) }
+    if is_read_once(path) { Ok(()) } else { open_text(path).map(drop) }
 }
 
 /// The lines of a stream, which may be packed with zstd.

@@ -142,8 +142,9 @@ impl Console {
         } else {
             lines.extend(fastchess::forfeits(standings));
         }
-        lines.extend(table::remarks(standings));
-        lines.iter().map(|line| tame(line) + "\n").collect::<String>() + &table::summary(&standings.results())
+        let results = standings.results();
+        lines.extend(table::remarks(standings, &results));
+        lines.iter().map(|line| tame(line) + "\n").collect::<String>() + &table::summary(&results)
     }
 }
 

@@ -23,17 +23,17 @@ pub fn live_line(standings: &Standings) -> String {
 }
 
 /// What the figures do not say by themselves.
-pub fn remarks(standings: &Standings) -> Vec<String> {
+pub fn remarks(standings: &Standings, results: &Results) -> Vec<String> {
     let names: Vec<_> = standings.players.iter().map(|player| &player.name).collect();
     let mut lines = standings.ratings().map(|ratings| ratings.caveats(&names)).unwrap_or_default();
-    if let [first, _] = standings.estimates()[..]
+    if let [PlayerResult { estimate: first, .. }, _] = &results.players[..]
         && (first.los.is_none() || first.elo_margin.is_none())
     {
         lines.push("The results are too few, too alike or too one-sided for a full estimate.".to_owned());
     }
     let verdict =
         |accepted: Option<_>| accepted.map_or("undecided".to_owned(), |it| format!("{it:?} was accepted"));
-    lines.extend(standings.sprt_state().map(|state| format!("SPRT: {}", verdict(state.accepted))));
+    lines.extend(results.sprt.map(|state| format!("SPRT: {}", verdict(state.accepted))));
     lines
 }
 

@@ -48,7 +48,7 @@ impl Reader {
         Self { is_book: true, ..Self::new(lines, presumed) }
     }
 
-    /// Several times as fast, but of its games only the tags and the results are whole.
+    /// It skims the moves for speed, so of its games only the tags and the results are whole.
     pub fn of_results(lines: Lines, presumed: Option<GameKind>) -> Self {
         Self { lexer: Lexer::skimming(), ..Self::new(lines, presumed) }
     }
