@@ -173,7 +173,7 @@ fn obey(command: Option<Command>) -> anyhow::Result<ExitCode> {
         Some(Command::Play(options)) => options.run(),
         Some(Command::Board(options)) => options.run(),
         Some(Command::Perft(options)) => options.run(),
-        Some(Command::Bench { game }) => bench(game),
+        Some(Command::Bench { game }) => bench::report(game, &stdio::sink()).map(|()| ExitCode::SUCCESS),
         Some(Command::Match(arguments)) => matches::run(arguments),
         Some(Command::Ladder(arguments)) => ladder::run(arguments),
         Some(Command::Ratings(arguments)) => ratings::run(arguments),
@@ -203,15 +203,5 @@ fn speak_uci() -> anyhow::Result<ExitCode> {
         notify("diarch is waiting for UCI commands; `diarch --help` shows what else it does.");
     }
     stdio::speak(Uci::new(stdio::sink())?.with_genfens(genfens));
-    Ok(ExitCode::SUCCESS)
-}
-
-fn bench(game: GameKind) -> anyhow::Result<ExitCode> {
-    let sink = stdio::sink();
-    let total = match game {
-        GameKind::Chess => bench::run::<diarch_chess::Position>(|line| sink.send(line)),
-        GameKind::Checkers => bench::run::<diarch_checkers::Position>(|line| sink.send(line)),
-    }?;
-    sink.send(bench::summary(total));
     Ok(ExitCode::SUCCESS)
 }

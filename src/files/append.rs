@@ -7,12 +7,12 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use diarch_core::decoding::{encoding_of, is_plain_text};
 use encoding_rs::{Encoding, UTF_8};
 use same_file::Handle;
 
 use super::interrupt::catch_signals;
 use super::replace::sync_folder_of;
-use super::text::{encoding_of, is_plain_text};
 use super::{Replacement, cannot_read, cannot_write, check_writable, is_stream};
 
 /// Adds to a text file. The file is opened anew for each change, since another may have replaced it.

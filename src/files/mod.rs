@@ -15,15 +15,15 @@ mod replace;
 #[cfg(test)]
 mod tests;
 mod text;
-mod zstd;
 
 use std::path::Path;
 
 pub use apart::{check_apart, set_aside, set_aside_beyond};
 pub use append::{Appender, claim, open_log};
+pub use diarch_core::decoding::Decoded;
 pub use interrupt::{INTERRUPTED, exit, on_interrupt};
 pub use replace::{Replacement, check_writable, replace};
-pub use text::{Decoded, check_readable, open_text, read_text, read_to_string};
+pub use text::{check_readable, open_text, read_text, read_to_string};
 
 /// Devices and pipes can be written to, but not read back, locked or replaced.
 pub fn is_stream(path: &Path) -> bool {

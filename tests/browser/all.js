@@ -7,3 +7,4 @@ import "./practising.js";
 import "./reports.js";
 import "./screens.js";
 import "./keeping.js";
+import "./static-site.js";

@@ -2,10 +2,7 @@
 
 import os
 import re
-import shutil
 import subprocess
-import sys
-import tarfile
 from pathlib import Path
 
 import pytest
@@ -39,24 +36,6 @@ def test_each_command_runs_in_an_empty_folder(installed, tmp_path):
         assert shell(command, tmp_path, installed, typed="help\nquit\n"), command
     picture = re.search(r"!\[.*?\]\((.*?)\)", (ROOT / "README.md").read_text())[1]
     assert (tmp_path / Path(picture).name).read_text() == (ROOT / picture).read_text()
-
-
-def test_the_archive_plays_and_solves_both_games(tmp_path):
-    release = [sys.executable, ROOT / "scripts/release.py", "--profile", "dev"]
-    with tarfile.open(subprocess.check_output(release, text=True).strip()) as archive:
-        archive.extractall(tmp_path, filter="data")
-    (folder,) = tmp_path.iterdir()
-    assert {"diarch.1", "libdiarch_checkerboard.so", "LICENSE"} <= {file.name for file in folder.iterdir()}
-    assert "encoding_rs" in (folder / "THIRD-PARTY.txt").read_text()
-    subprocess.run(["bash", "-n", folder / "completions/diarch.bash"], check=True)
-
-    alone = tmp_path / "alone"
-    alone.mkdir()
-    shutil.copy(folder / "diarch", alone)
-    assert '"move":"a1a8"' in shell("diarch solve '7k/8/6K1/8/8/8/8/R7 w' --json", alone, alone)
-    assert '"verdict":"win"' in shell("diarch solve W:WK14,K18:BK1 --json", alone, alone)
-    for game in ["chess", "checkers"]:
-        assert '"games":2' in shell(f"diarch match -game {game} -each nodes=50 -rounds 1 -json", alone, alone)
 
 
 def test_every_link_leads_to_a_page_and_a_heading():

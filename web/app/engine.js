@@ -5,18 +5,17 @@ import { connect } from "./socket.js";
 
 /** @typedef {{ signal?: AbortSignal, onProgress?: (news: any) => void, upload?: Blob }} RequestOptions */
 
-const STOPPED = "diarch has stopped. Your games are kept: start diarch board again to go on.";
-
 /** @type {Map<number, { resolve: (result: any) => void, reject: (error: Error) => void } & RequestOptions>} */
 const pending = new Map();
 let lastId = 0;
 export let isConnected = true;
+let whyStopped = "";
 
-const send = await connect(receive, () => {
-  isConnected = false;
-  tell(STOPPED);
+const send = await connect(receive, advice => {
+  [isConnected, whyStopped] = [false, advice];
+  tell(whyStopped);
   dispatchEvent(new Event("enginestop"));
-  for (const { reject } of pending.values()) reject(new Refusal(STOPPED));
+  for (const { reject } of pending.values()) reject(new Refusal(whyStopped));
 });
 
 /** @type {{ threads: number, files: string[], uploadLimit: number }} */
@@ -43,7 +42,7 @@ export async function request(message, { signal, onProgress, upload } = {}) {
   const line = JSON.stringify({ id, ...message }, (_, value) => typeof value === "string" ? value.toWellFormed() : value);
   const bytes = upload && await new Blob([line, "\n", upload]).arrayBuffer();
   signal?.throwIfAborted();
-  if (!isConnected) throw new Refusal(STOPPED);
+  if (!isConnected) throw new Refusal(whyStopped);
   send(bytes ?? line);
   signal?.addEventListener("abort", () => {
     pending.get(id)?.reject(signal.reason);

@@ -6,6 +6,7 @@ import { OpenList } from "./open-list.js";
 import { download, edited, forget, idOf, library } from "./library.js";
 import { confirmed, tell } from "./messages.js";
 import { showMode } from "./stage.js";
+import { newId } from "./storage.js";
 import { openStudy, study } from "./study.js";
 import { workspace } from "./workspace.js";
 
@@ -47,7 +48,7 @@ async function openEntry(entry) {
     return showMode("play", entry.game);
   }
   // Notes on a game that is still being played go to a copy, which its next move does not replace.
-  await openStudy(edited(entry), "isInPlay" in entry && entry.isInPlay ? crypto.randomUUID() : idOf(entry));
+  await openStudy(edited(entry), "isInPlay" in entry && entry.isInPlay ? newId() : idOf(entry));
   await showMode(workspace.mode === "review" ? "review" : "analyse", entry.game);
 }
 

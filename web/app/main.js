@@ -68,9 +68,10 @@ function listen() {
 
 /** The command line has its say when a tab first meets this run of the server, and not at each reload. */
 async function start() {
-  const isNewLaunch = workspace.launch !== document.baseURI;
-  workspace.launch = document.baseURI;
-  const namedGame = /** @type {Game | undefined} */ (document.querySelector("meta[name=game]")?.getAttribute("content"));
+  const isNewLaunch = workspace.launch !== document.baseURI + location.search;
+  workspace.launch = document.baseURI + location.search;
+  const named = document.querySelector("meta[name=game]")?.getAttribute("content") ?? new URLSearchParams(location.search).get("game");
+  const namedGame = named === "chess" || named === "checkers" ? named : undefined;
   const file = isNewLaunch ? host.files[0] : undefined;
   const list = file && (holdsPuzzles(file) ? puzzleFile : gameFile);
   const mode = file || workspace.mode === "setUp" ? "analyse" : workspace.mode;

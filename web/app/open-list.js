@@ -63,7 +63,7 @@ export class OpenList {
   async upload(name, content) {
     if (content instanceof Blob && content.size > host.uploadLimit) {
       throw new Refusal(`${name} is larger than the ${host.uploadLimit >> 20} MiB that the page takes. ` +
-        "Name it on the command line instead.");
+        "The installed program opens a larger one that is named on its command line.");
     }
     await this.#read({ name, isUpload: true }, content, first => {
       this.#upload = { name, content };

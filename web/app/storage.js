@@ -21,6 +21,9 @@ const database = await new Promise((resolve, reject) => {
   return null;
 });
 
+/** Unlike `randomUUID`, this works on a site that is served over plain HTTP. */
+export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
 /** @template T */
 export class Store {
   /** @type {Map<string, T> | null} Stands in for a database that cannot be opened. */

@@ -5,6 +5,7 @@ import { GameTree } from "../shared/tree.js";
 import { Latest, ask } from "./engine.js";
 import { keep } from "./library.js";
 import { viewer } from "./stage.js";
+import { newId } from "./storage.js";
 import { saveWorkspace, workspace } from "./workspace.js";
 
 const opening = new Latest();
@@ -15,7 +16,7 @@ export const study = () => workspace.study[workspace.game];
  * @param {{ game: Game, text: string }} entry
  * @param {string} id Under which it joins "My games" once it is edited.
  */
-export async function openStudy({ game, text }, id = crypto.randomUUID(), near = workspace.study[game]?.near) {
+export async function openStudy({ game, text }, id = newId(), near = workspace.study[game]?.near) {
   const tree = await ask(game, "read", { text }, { signal: opening.start() });
   workspace.study[game] = { id, tree, moves: [], near: near ?? COLOURS[game][0] };
 }

@@ -1,7 +1,7 @@
 // What one tab has open. A tab holds a lock on its workspace, so that no two share one, and a new tab takes
 // up the latest that is free.
 
-import { Store } from "./storage.js";
+import { Store, newId } from "./storage.js";
 
 /** @typedef {"play" | "analyse" | "review" | "practise" | "setUp"} ModeName */
 /** @typedef {{ name: string, isUpload: boolean }} Source A file of the command line's, or the tab's upload. */
@@ -32,6 +32,8 @@ abandoned.then(() => isAbandoned = true);
 
 /** @type {(id: string, options: LockOptions) => Promise<boolean>} */
 const claim = (id, options) => new Promise(resolve => {
+  // A site on plain HTTP has no locks, so there a tab takes up only its own workspace.
+  if (!navigator.locks) return resolve(!options.ifAvailable);
   navigator.locks.request(id, options, lock => {
     resolve(lock !== null);
     return lock && abandoned;
@@ -44,7 +46,7 @@ async function takeUp() {
   const own = kept.find(({ id }) => id === sessionStorage.getItem("workspace"));
   if (own && await claim(own.id, { signal: AbortSignal.timeout(RELOAD_MILLISECONDS) })) return own;
   for (const other of kept) if (await claim(other.id, { ifAvailable: true })) return other;
-  const id = crypto.randomUUID();
+  const id = newId();
   await claim(id, {});
   const settings = kept[0]?.settings ?? {};
   return { id, time: 0, launch: "", mode: "play", game: "chess", play: {}, study: {}, sources: {}, puzzle: null, settings };

@@ -8,6 +8,7 @@ import { Latest, ask, isConnected } from "../app/engine.js";
 import { forget, keep, library } from "../app/library.js";
 import { confirmed, tell } from "../app/messages.js";
 import { modes, offerMoves, showMode, viewer, withdrawMoves } from "../app/stage.js";
+import { newId } from "../app/storage.js";
 import { openStudy } from "../app/study.js";
 import { saveWorkspace, workspace } from "../app/workspace.js";
 import { Clocks } from "./clocks.js";
@@ -48,8 +49,14 @@ function show(news, id = kept()?.id ?? "") {
   viewer.load(tree, tree.end, !isFirst ? undefined : news.engine ? opposite(news.engine) : COLOURS[game][0]);
   if (news.hint) viewer.board.showArrows([{ path: news.hint.path, kind: "best" }]);
   element("play-status").textContent = status(news);
-  if (!result && isEnginesTurn()) act("engineMove");
+  if (!result && isEnginesTurn()) moveForEngine();
 }
+
+/** It fails where a network cannot be downloaded. */
+const moveForEngine = () => act("engineMove").catch(error => {
+  if (error.name !== "AbortError" && isConnected) element("play-status").textContent = "diarch cannot move. Press Play to try again.";
+  throw error;
+});
 
 /** @param {PlayState} news */
 function status({ entry, engine, hint, declined }) {
@@ -77,7 +84,7 @@ async function begin(terms) {
   if (workspace.mode !== "play" || workspace.game !== news.entry.game) return;
   acting.stop();
   state = null;
-  show(news, crypto.randomUUID());
+  show(news, newId());
 }
 
 /** @param {Start | null} position One that the game may start from. */
@@ -120,7 +127,7 @@ modes.play = {
 element("new-game").onclick = () => newGame(null);
 element("hint").onclick = () => act("hint");
 element("undo").onclick = () => act("undo").catch(error => {
-  if (error.name !== "AbortError" && isEnginesTurn()) act("engineMove");
+  if (error.name !== "AbortError" && isEnginesTurn()) moveForEngine();
   throw error;
 });
 element("resign").onclick = async () => await confirmed("Resign this game?") && act("resign");

@@ -5,6 +5,7 @@ import { capitalised } from "../shared/games.js";
 import { GameTree, extend, sideLine } from "../shared/tree.js";
 import { Latest, ask } from "../app/engine.js";
 import { modes, offerMoves, showMode, viewer } from "../app/stage.js";
+import { newId } from "../app/storage.js";
 import { saveWorkspace, workspace } from "../app/workspace.js";
 import { choosePuzzle, drawPuzzles, keyOf, nextPuzzle, ownPuzzles, puzzleFile, recordAttempt } from "./puzzle-list.js";
 
@@ -158,6 +159,6 @@ element("next-puzzle").onclick = () => {
 
 element("to-analysis").onclick = () => {
   const { tree, node, board } = viewer;
-  workspace.study[tree.game] = { id: crypto.randomUUID(), tree: tree.flattened(), moves: tree.place(node).moves, near: board.near };
+  workspace.study[tree.game] = { id: newId(), tree: tree.flattened(), moves: tree.place(node).moves, near: board.near };
   return showMode("analyse");
 };

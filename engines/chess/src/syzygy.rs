@@ -32,13 +32,40 @@ pub struct Tablebases {
     complaints: Mutex<HashSet<String>>,
 }
 
+#[cfg(not(target_arch = "wasm32"))]
+#[expect(unsafe_code, reason = "reading by system calls is too slow for a search")]
+fn no_tables() -> Tablebase<Chess> {
+    // SAFETY: the mapping is sound while nobody changes the files, which the manual asks of users.
+    unsafe { Tablebase::with_mmap_filesystem() }
+}
+
+#[cfg(target_arch = "wasm32")]
+fn no_tables() -> Tablebase<Chess> {
+    use shakmaty_syzygy::filesystem::{Filesystem, RandomAccessFile};
+
+    struct NoFiles;
+
+    impl Filesystem for NoFiles {
+        fn regular_file_size(&self, _: &Path) -> io::Result<u64> {
+            Err(io::ErrorKind::Unsupported.into())
+        }
+
+        fn read_dir(&self, _: &Path) -> io::Result<Vec<std::path::PathBuf>> {
+            Err(io::ErrorKind::Unsupported.into())
+        }
+
+        fn open(&self, _: &Path) -> io::Result<Box<dyn RandomAccessFile>> {
+            Err(io::ErrorKind::Unsupported.into())
+        }
+    }
+
+    Tablebase::with_filesystem(std::sync::Arc::new(NoFiles))
+}
+
 impl Default for Tablebases {
     fn default() -> Self {
-        #[expect(unsafe_code, reason = "reading by system calls is too slow for a search")]
-        // SAFETY: the mapping is sound while nobody changes the files, which the manual asks of users.
-        let tables = unsafe { Tablebase::with_mmap_filesystem() };
         let (exact_results, complaints) = Default::default();
-        Self { tables, max_pieces: 0, has_50_move_rule: true, exact_results, complaints }
+        Self { tables: no_tables(), max_pieces: 0, has_50_move_rule: true, exact_results, complaints }
     }
 }
 
@@ -48,6 +75,12 @@ impl Tablebases {
     /// Opens the tables in `folders`, a list like `PATH`. What cannot be used is given to `complain`.
     pub fn open(folders: &OsStr, piece_limit: usize, mut complain: impl FnMut(String)) -> Self {
         let mut this = Self::default();
+        if cfg!(target_arch = "wasm32") {
+            if !folders.is_empty() {
+                complain("only the native program reads Syzygy tables".to_owned());
+            }
+            return this;
+        }
         for folder in std::env::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty()) {
             let listed = fs::read_dir(&folder).and_then(|files| files.map(|file| Ok(file?.path())).collect());
             let mut paths: Vec<_> = match listed {

@@ -4,6 +4,9 @@
 use anyhow::Result;
 use diarch_search::{Effort, Engine, Game, Limits, Notation, Playthrough, Signals};
 
+use crate::protocol::Sink;
+use crate::record::{Checkers, Chess, GameKind};
+
 pub trait Benchmark: Game + Notation {
     const DEPTH: u32;
     const POSITIONS: &'static str;
@@ -58,6 +61,16 @@ pub fn run<G: Benchmark>(mut say: impl FnMut(String)) -> Result<Effort> {
         total.elapsed += effort.elapsed;
     }
     Ok(total)
+}
+
+/// All that the `bench` command prints.
+pub fn report(game: GameKind, sink: &Sink) -> Result<()> {
+    let total = match game {
+        GameKind::Chess => run::<Chess>(|line| sink.send(line)),
+        GameKind::Checkers => run::<Checkers>(|line| sink.send(line)),
+    }?;
+    sink.send(summary(total));
+    Ok(())
 }
 
 /// The last line of a report, in the form that OpenBench reads.

@@ -8,6 +8,7 @@ pub mod ballots;
 pub mod bench;
 pub mod board;
 pub mod checkerboard;
+pub mod decoding;
 pub mod openings;
 pub mod play;
 pub mod protocol;

@@ -1,6 +1,7 @@
 //! From the two sides' accumulators to a score.
 
 use std::array;
+use std::hint::black_box;
 
 use bytemuck::{must_cast, must_cast_slice};
 
@@ -41,7 +42,8 @@ impl Network {
         Scratch { products, nonzero }: &mut Scratch,
     ) -> i32 {
         let stack = self.shape.stack(&P::GEOMETRY, position.occupied().count_ones() as usize);
-        if let Some(foreign) = &self.foreign {
+        // WebAssembly reads no foreign network, and there a function that makes a dynamic call is slower.
+        if let Some(foreign) = self.foreign.as_ref().filter(|_| cfg!(not(target_arch = "wasm32"))) {
             return foreign.score(stack, accumulators);
         }
         let products = &mut products[..2 * self.tiles()];
@@ -64,7 +66,8 @@ impl Network {
                 |hint| sum = cpu.add_i16(sum, cpu.load(&rows[hint])),
             );
         }
-        cpu.lanes(sum)
+        // Otherwise the compiler may keep each lane of the sum in a register of its own.
+        black_box(cpu.lanes(sum))
     }
 }
 
@@ -75,17 +78,6 @@ fn multiply_pairs<C: Cpu>(cpu: C, accumulator: &[Tile], products: &mut [[u32; 16
         let [left, right]: [[C::Vector; 2]; 2] = must_cast(*tile);
         *product = cpu.lanes(cpu.multiply_pairs(left, right));
     }
-}
-
-/// Unlike `clamp`, these comparisons are single instructions, and they turn a NaN into 0.
-#[inline(always)]
-fn unit_clamp<C: Cpu>(cpu: C, vector: C::Vector) -> [f32; L1] {
-    let mut values: [f32; L1] = cpu.lanes(vector);
-    for value in &mut values {
-        let positive = if *value > 0.0 { *value } else { 0.0 };
-        *value = if positive < 1.0 { positive } else { 1.0 };
-    }
-    values
 }
 
 impl LayerStack {
@@ -101,14 +93,14 @@ impl LayerStack {
         }
         let scaled = cpu.mul_f32(cpu.load(&real), cpu.load(&self.l1_scales));
         let l1 = cpu.add_f32(scaled, cpu.add_f32(cpu.load(&self.l1_biases), cpu.load(&hinted[0])));
-        let clamped = unit_clamp(cpu, l1);
-        let squared = unit_clamp(cpu, cpu.mul_f32(l1, l1));
+        let clamped = cpu.unit_clamp(l1);
+        let squared = cpu.unit_clamp(cpu.mul_f32(l1, l1));
 
         let rows: &[[[f32; L1]; 2]] = must_cast_slice(&self.l2_weights);
         let mut from_clamped: [C::Vector; 2] = must_cast(self.l2_biases);
         let mut from_squared = [cpu.load(&hinted[1]), cpu.zero()];
         // Through memory, each input is broadcast by a load instead of by shuffles.
-        let [clamped, squared] = std::hint::black_box([clamped, squared]);
+        let [clamped, squared]: [[f32; L1]; 2] = black_box(must_cast([clamped, squared]));
         for input in 0..L1 {
             for half in 0..2 {
                 let term = cpu.mul_f32(cpu.splat_f32(clamped[input]), cpu.load(&rows[input][half]));
@@ -122,8 +114,8 @@ impl LayerStack {
         let mut terms =
             cpu.add_f32(cpu.mul_f32(l1, cpu.load(&self.skip_weights)), cpu.load(&self.output_biases));
         for half in 0..2 {
-            let l2 = unit_clamp(cpu, cpu.add_f32(from_clamped[half], from_squared[half]));
-            terms = cpu.add_f32(terms, cpu.mul_f32(cpu.load(&l2), output_weights[half]));
+            let l2 = cpu.unit_clamp(cpu.add_f32(from_clamped[half], from_squared[half]));
+            terms = cpu.add_f32(terms, cpu.mul_f32(l2, output_weights[half]));
         }
         let terms: [f32; L1] = cpu.lanes(terms);
         let eighths: [f32; 8] = array::from_fn(|lane| terms[lane] + terms[lane + 8]);

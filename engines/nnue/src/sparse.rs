@@ -59,10 +59,11 @@ impl NonzeroGroups {
     pub fn multiply<C: Cpu>(&self, cpu: C, inputs: &[[u32; 16]], weights: &[GroupWeights]) -> [i32; L1] {
         let groups = inputs.as_flattened();
         let weights = &weights[..groups.len()];
-        // Separate sums hide the latency of each dot product.
+        // Separate sums hide the latency of each dot product, where there are registers for them.
+        let apart = if C::SPARE_VECTORS < 4 { 0 } else { self.count / 4 * 4 };
         let mut sums = [cpu.zero(); 4];
-        let (fours, rest) = self.places[..self.count].as_chunks::<4>();
-        for four in fours {
+        let (fours, rest) = self.places[..self.count].split_at(apart);
+        for four in fours.as_chunks::<4>().0 {
             for (sum, &place) in sums.iter_mut().zip(four) {
                 *sum =
                     cpu.dot_group(*sum, groups[usize::from(place)], cpu.load(&weights[usize::from(place)]));

@@ -13,6 +13,7 @@ use crate::clock::Budget;
 use crate::game::{Evaluator, Game};
 use crate::history::Histories;
 use crate::limits::{Limits, Purpose};
+use crate::platform::{HAS_THREADS, lock, shipped_network};
 use crate::playthrough::Playthrough;
 use crate::prover::Prover;
 use crate::report::{Observer, Outcome, Progress};
@@ -22,8 +23,9 @@ use crate::tree::{Job, Worker, vote};
 use crate::tt::TranspositionTable;
 use crate::tuning::Tuning;
 
-pub const MAX_THREADS: usize = 1024;
-pub const MAX_HASH_MB: usize = 1 << 20;
+pub const MAX_THREADS: usize = if HAS_THREADS { 1024 } else { 1 };
+/// With 32-bit addresses, no allocation may reach 2 GB.
+pub const MAX_HASH_MB: usize = if usize::BITS > 32 { 1 << 20 } else { 2047 };
 /// The stack that a thread needs in order to search.
 pub const STACK_BYTES: usize = 16 << 20;
 
@@ -74,10 +76,10 @@ impl<G: Game> Engine<G> {
         }
         // Engines that work side by side share one copy, for the sake of memory and of the cache.
         static SHIPPED: Mutex<BTreeMap<&str, Weak<Network>>> = Mutex::new(BTreeMap::new());
-        let mut shipped = SHIPPED.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut shipped = lock(&SHIPPED);
         let in_use = shipped.entry(G::NAME).or_default();
-        let network =
-            in_use.upgrade().map_or_else(|| Network::read(G::NETWORK, G::GEOMETRY).map(Arc::new), Ok)?;
+        let read = || Network::read(shipped_network::<G>()?, G::GEOMETRY).map(Arc::new);
+        let network = in_use.upgrade().map_or_else(read, Ok)?;
         *in_use = Arc::downgrade(&network);
         Ok(network)
     }
@@ -85,7 +87,7 @@ impl<G: Game> Engine<G> {
     /// `threads` is brought within 1 and [`MAX_THREADS`].
     pub fn set_threads(&mut self, threads: usize) -> Result<(), EngineError> {
         let threads = threads.clamp(1, MAX_THREADS);
-        if self.pool.is_some() && threads == self.threads() {
+        if !HAS_THREADS || self.pool.is_some() && threads == self.threads() {
             return Ok(());
         }
         let network = self.evaluator().network().clone();
@@ -223,7 +225,7 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
         let threads = if limits.purpose == Purpose::SkillLevel { 1 } else { self.threads() };
         let job = Job::new(game, limits, signals, observer, &self.tt, &self.tablebases, self.tuning, threads);
         let work = |thread: usize| {
-            let mut worker = self.workers[thread].lock().unwrap_or_else(PoisonError::into_inner);
+            let mut worker = lock(&self.workers[thread]);
             worker.search(self.simd, &job, &self.histories, thread)
         };
         // A broadcast gives each thread one task, where a parallel iterator might give one thread two.

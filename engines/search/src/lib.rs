@@ -11,6 +11,7 @@ mod limits;
 mod move_picker;
 mod notation;
 mod perft;
+pub mod platform;
 mod playthrough;
 mod problem;
 mod prover;

@@ -2,8 +2,10 @@
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::{Condvar, Mutex, OnceLock};
+use std::time::Duration;
+
+use crate::platform::{Instant, take_turns, wait_while};
 
 /// Made for one search, at the moment that it is asked for, so that no stop can be lost or go stale.
 #[derive(Debug)]
@@ -43,7 +45,9 @@ impl Signals {
         self.wake();
     }
 
+    /// Where there is only one thread, this is when the one who would stop the search gets to run.
     pub fn is_stopped(&self) -> bool {
+        take_turns();
         self.stopped.load(Relaxed)
     }
 
@@ -62,9 +66,7 @@ impl Signals {
 
     /// Sleeps for as long as a finished search may not answer.
     pub fn hold_answer(&self, infinite: bool) {
-        let (lock, changed) = &self.changed;
-        let guard = lock.lock().unwrap_or_else(PoisonError::into_inner);
-        drop(changed.wait_while(guard, |()| !self.is_stopped() && (infinite || self.is_pondering())));
+        wait_while(&self.changed, || !self.is_stopped() && (infinite || self.is_pondering()));
     }
 
     fn wake(&self) {

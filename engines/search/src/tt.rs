@@ -149,7 +149,13 @@ impl TranspositionTable {
 
     #[inline(always)]
     fn cluster(&self, key: u64) -> &Cluster {
-        &self.clusters[((u128::from(key) * self.clusters.len() as u128) >> 64) as usize]
+        let count = self.clusters.len() as u64;
+        // The top half of the product, which a 32-bit target would otherwise get from a library call.
+        let index = match usize::BITS {
+            ..=32 => ((key >> 32) * count + ((u64::from(key as u32) * count) >> 32)) >> 32,
+            _ => ((u128::from(key) * u128::from(count)) >> 64) as u64,
+        };
+        &self.clusters[index as usize]
     }
 
     #[inline(always)]

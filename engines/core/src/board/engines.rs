@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::Result;
 use diarch_nnue::Network;
-use diarch_search::{Engine, Signals};
+use diarch_search::{Engine, EngineError, Signals};
 
 use super::games::BoardGame;
 use super::{Context, lock};
@@ -18,7 +18,7 @@ pub struct Engines<G: BoardGame> {
     analyser: Mutex<Option<Engine<G>>>,
     opponent: Mutex<Option<Opponent<G>>>,
     /// Held so that the engines which last for one request need not unpack it again.
-    network: OnceLock<Option<Arc<Network>>>,
+    network: OnceLock<Arc<Network>>,
 }
 
 impl<G: BoardGame> Default for Engines<G> {
@@ -55,7 +55,8 @@ impl<G: BoardGame> Engines<G> {
 
     /// A new engine that stops when the request is called off.
     pub fn built_in(&self, threads: usize, context: &Context) -> Result<BuiltIn<G>> {
-        self.network.get_or_init(|| Engine::<G>::load_network(Path::new("")).ok());
+        let network = Engine::<G>::load_network(Path::new("")).map_err(EngineError::Network)?;
+        self.network.get_or_init(|| network);
         let resources = Resources { hash_mb: HASH_MB, threads: threads.clamp(1, context.host.threads()) };
         Ok(BuiltIn::new(resources, G::tables(context.host), context.cancellation.clone())?)
     }

@@ -16,11 +16,12 @@ mod view;
 
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, anyhow};
 use diarch_checkers::endgame::Databases;
 use diarch_chess::Tablebases;
+use diarch_search::platform::lock;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -167,8 +168,4 @@ impl Job {
 fn split(message: &[u8]) -> (&[u8], Option<&[u8]>) {
     let end = message.iter().position(|&byte| byte == b'\n');
     end.map_or((message, None), |end| (&message[..end], Some(&message[end + 1..])))
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

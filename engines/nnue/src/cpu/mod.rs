@@ -8,7 +8,10 @@ mod avx2;
 mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+#[cfg(not(target_arch = "wasm32"))]
 mod scalar;
+#[cfg(target_arch = "wasm32")]
+mod simd128;
 
 use std::sync::OnceLock;
 
@@ -61,6 +64,18 @@ pub trait Cpu: Copy + Send + Sync + 'static {
 
     fn splat_f32(self, value: f32) -> Self::Vector;
 
+    /// Brings each `f32` within 0 and 1. Unlike `clamp`, the comparisons are single instructions, and they
+    /// turn a NaN into 0.
+    #[inline(always)]
+    fn unit_clamp(self, vector: Self::Vector) -> Self::Vector {
+        let mut values: [f32; 16] = self.lanes(vector);
+        for value in &mut values {
+            let positive = if *value > 0.0 { *value } else { 0.0 };
+            *value = if positive < 1.0 { positive } else { 1.0 };
+        }
+        self.load(&values)
+    }
+
     #[inline(always)]
     fn zero(self) -> Self::Vector {
         self.splat_f32(0.0)
@@ -108,6 +123,9 @@ enum Token {
     Avx2(avx2::Avx2),
     #[cfg(target_arch = "aarch64")]
     Neon(neon::Neon),
+    #[cfg(target_arch = "wasm32")]
+    Simd128,
+    #[cfg(not(target_arch = "wasm32"))]
     Scalar,
 }
 
@@ -128,6 +146,9 @@ impl Simd {
             avx2::Avx2::detect().map(Token::Avx2),
             #[cfg(target_arch = "aarch64")]
             neon::Neon::detect().map(Token::Neon),
+            #[cfg(target_arch = "wasm32")]
+            Some(Token::Simd128),
+            #[cfg(not(target_arch = "wasm32"))]
             Some(Token::Scalar),
         ];
         tokens.into_iter().flatten().map(Self).collect()
@@ -157,6 +178,9 @@ impl Simd {
             Token::Avx2(_) => "avx2",
             #[cfg(target_arch = "aarch64")]
             Token::Neon(_) => "neon",
+            #[cfg(target_arch = "wasm32")]
+            Token::Simd128 => "simd128",
+            #[cfg(not(target_arch = "wasm32"))]
             Token::Scalar => "scalar",
         }
     }
@@ -169,6 +193,9 @@ impl Simd {
             Token::Avx2(cpu) => task.run(cpu),
             #[cfg(target_arch = "aarch64")]
             Token::Neon(cpu) => task.run(cpu),
+            #[cfg(target_arch = "wasm32")]
+            Token::Simd128 => task.run(simd128::Simd128),
+            #[cfg(not(target_arch = "wasm32"))]
             Token::Scalar => task.run(scalar::Scalar),
         }
     }
@@ -188,5 +215,5 @@ macro_rules! lanewise {
         }
     )+};
 }
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "wasm32"))]
 use lanewise;
