@@ -10,7 +10,12 @@ from itertools import islice
 from pathlib import Path
 
 FIRST_POSITION = "W:WK23,K27:B12,K28"
-MATERIAL = [(1, 1), (2, 1), (1, 2), (2, 2), (3, 2), (2, 3), (3, 3)]
+# By the most pieces: Black's and White's.
+MATERIAL = {
+    6: [(1, 1), (2, 1), (1, 2), (2, 2), (3, 2), (2, 3), (3, 3)],
+    7: [(4, 3), (3, 4)],
+    8: [(4, 3), (3, 4), (4, 4), (4, 4)],
+}
 
 
 class Engine:
@@ -33,9 +38,9 @@ class Engine:
         return reply.strip()
 
 
-def random_fen(rng: random.Random) -> str:
+def random_fen(rng: random.Random, most_pieces: int) -> str:
     """Each balance of material is as likely as another, and so are men and kings."""
-    black, white = rng.choice(MATERIAL)
+    black, white = rng.choice(MATERIAL[most_pieces])
     squares = rng.sample(range(1, 33), black + white)
 
     def pieces(squares: list[int], crowning_row: range) -> str:
@@ -47,11 +52,12 @@ def random_fen(rng: random.Random) -> str:
     return f"{rng.choice('BW')}:W{white_pieces}:B{black_pieces}"
 
 
-def won_positions(diarch: Path, databases: Path, seed: int) -> Iterator[str]:
-    yield FIRST_POSITION
+def won_positions(diarch: Path, databases: Path, pieces: int, seed: int) -> Iterator[str]:
+    if pieces == 6:
+        yield FIRST_POSITION
     rng = random.Random(seed)
     while True:
-        fen = random_fen(rng)
+        fen = random_fen(rng, pieces)
         probe = [str(diarch), "endgame", "probe", fen, "--dir", str(databases)]
         if subprocess.check_output(probe).startswith(b"win"):
             yield fen
@@ -74,7 +80,8 @@ def play(winner: Engine, loser: Engine, fen: str, nodes: int) -> tuple[str, int]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("diarch", type=Path)
-    parser.add_argument("databases", type=Path, help="a folder with six pieces")
+    parser.add_argument("databases", type=Path, help="a folder with that many pieces")
+    parser.add_argument("--pieces", type=int, default=6, choices=MATERIAL, help="up to 6, just 7, or 7 and 8")
     parser.add_argument("--positions", type=int, default=1000)
     parser.add_argument("--nodes", type=int, default=100_000)
     parser.add_argument("--seed", type=int, default=1)
@@ -82,7 +89,7 @@ def main() -> None:
     winner, loser = (Engine(arguments.diarch, arguments.databases) for _ in range(2))
 
     lengths = []
-    fens = won_positions(arguments.diarch, arguments.databases, arguments.seed)
+    fens = won_positions(arguments.diarch, arguments.databases, arguments.pieces, arguments.seed)
     for fen in islice(fens, arguments.positions):
         result, plies = play(winner, loser, fen, arguments.nodes)
         if result == f"result {'black' if fen[0] == 'B' else 'white'} wins":

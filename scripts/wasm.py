@@ -88,6 +88,10 @@ def build(is_release: bool) -> Path:
     )
     linked = BUILDS / "wasm" / TARGET / ("wasm" if is_release else "debug") / "diarch_wasm.wasm"
     module = linked.with_name("diarch.wasm")
+    if module.exists() and all(
+        module.stat().st_mtime > it.stat().st_mtime for it in [linked, Path(__file__)]
+    ):
+        return module
     run(
         "wasm-opt",
         *(f"--enable-{feature}" for feature in FEATURES),

@@ -6,8 +6,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use diarch_chess::PolyglotBook;
+use diarch_core::ballots::Deck;
 use diarch_core::openings::{Book, Drawn, Opening, Order};
-use diarch_core::record::{GameKind, Lines, ParseError, Recordable};
+use diarch_core::record::{Checkers, GameKind, Lines, ParseError, Recordable};
+use diarch_search::Notation;
 
 use crate::files::{cannot_read, is_read_once, open_text, read_text, read_to_string};
 
@@ -16,7 +18,7 @@ pub struct BookFile {
     path: PathBuf,
     plies: Option<usize>,
     presumed: Option<GameKind>,
-    /// What a pipe held.
+    /// What a pipe held, or a deck.
     copy: Option<Arc<[u8]>>,
 }
 
@@ -24,6 +26,24 @@ impl BookFile {
     pub fn open(path: &Path, plies: Option<usize>, presumed: Option<GameKind>) -> Result<Self> {
         let copy = is_read_once(path).then(|| read_to_string(path)).transpose()?;
         Ok(Self { path: path.to_owned(), plies, presumed, copy: copy.map(|text| text.into_bytes().into()) })
+    }
+
+    /// `name` is what messages call it.
+    pub fn of_deck(deck: Deck, name: &Path, plies: Option<usize>) -> Self {
+        let game = |Opening { start, moves }: &Opening<Checkers>| {
+            format!(
+                "[FEN \"{}\"]\n{} *\n\n",
+                start.fen(),
+                start.write_line(moves, Checkers::protocol_move).join(" ")
+            )
+        };
+        let text: String = deck.openings().iter().map(game).collect();
+        Self {
+            path: name.to_owned(),
+            plies,
+            presumed: Some(GameKind::Checkers),
+            copy: Some(text.into_bytes().into()),
+        }
     }
 
     /// Anything but a `.bin` is text.

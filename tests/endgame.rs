@@ -27,6 +27,14 @@ fn four_pieces_need_no_set_up() {
 }
 
 #[test]
+fn every_move_is_listed_with_its_value() {
+    let (_, answer, _) = endgame(tempfile::tempdir().unwrap().path(), &["probe", "B:WK23:BK14", "--moves"]);
+    let lines: Vec<_> = answer.lines().collect();
+    assert_eq!((lines.len(), lines[0], lines[4]), (5, "draw", "14-18 loss distance 2"));
+    assert!(lines.contains(&"14-9 draw") && lines[3].starts_with("14-17 loss distance "), "{answer}");
+}
+
+#[test]
 fn a_damaged_file_is_named_by_probe_and_replaced_by_build() {
     let home = tempfile::tempdir().unwrap();
     let build = || endgame(home.path(), &["build", "--pieces", "3", "--dir", "my tables"]);
@@ -63,11 +71,12 @@ fn bad_input_gets_its_cause_and_status_2() {
     let home = tempfile::tempdir().unwrap();
     fs::write(home.path().join("a-file"), "").unwrap();
     for (arguments, cause) in [
-        (&["build", "--pieces", "7"][..], "2..=6"),
+        (&["build", "--pieces", "9"][..], "2..=8"),
         (&["build", "--pieces", "2", "--dir", "a-file"], "cannot write a-file"),
         (&["probe", "W:W33:B4"], "off the board"),
         (&["probe", "B:W21-32:B1-12"], "24 pieces"),
         (&["probe", "B:WK31,K32:BK1,K2,K3", "--dir", "."], "build --pieces 5"),
+        (&["probe", "B:WK31,K32:BK1,K2,K3,K4,K5"], "stop at 4 a side"),
         (&["probe", FIRST_POSITION, "--dir", "nowhere"], "cannot read nowhere"),
     ] {
         let (status, answer, error) = endgame(home.path(), arguments);

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use diarch_core::ballots::Deck;
 pub use diarch_core::openings::Opening;
 use diarch_core::openings::{Drawn, Order};
 
@@ -17,7 +18,9 @@ const IDENTIFYING_OPENINGS: usize = 1000;
 /// Which openings of a book are played.
 #[derive(Clone, Debug, Default)]
 pub struct BookChoice {
+    /// With a deck, it is only a name.
     pub file: PathBuf,
+    pub deck: Option<Deck>,
     pub is_random: bool,
     pub plies: Option<usize>,
     /// How many to pass over at the start.
@@ -26,7 +29,10 @@ pub struct BookChoice {
 
 impl BookChoice {
     pub fn open(&self, presumed: Option<GameKind>) -> anyhow::Result<BookFile> {
-        BookFile::open(&self.file, self.plies, presumed)
+        match self.deck {
+            Some(deck) => Ok(BookFile::of_deck(deck, &self.file, self.plies)),
+            None => BookFile::open(&self.file, self.plies, presumed),
+        }
     }
 
     /// Reads the first openings. Broken ones are left out, and kept for [`Openings::take_complaints`].

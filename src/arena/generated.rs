@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use diarch_chess::{Kind, Piece, PolyglotBook};
-use diarch_core::ballots::ballots;
+use diarch_core::ballots::default_openings;
 use diarch_search::{Playthrough, Rules};
 use fastrand::Rng;
 
@@ -59,8 +59,7 @@ fn quiet_opening(start: Chess, rng: &mut Rng) -> Opening<Chess> {
 
 impl Generates for Checkers {
     fn generated(_chess960: bool) -> Unordered<Self> {
-        let list = ballots().into_iter().map(|moves| Opening { start: Self::start(), moves }).collect();
-        Unordered::Listed { list, is_random: true, skipped: 0, complaints: Vec::new() }
+        Unordered::Listed { list: default_openings(), is_random: true, skipped: 0, complaints: Vec::new() }
     }
 }
 

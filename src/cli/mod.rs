@@ -3,6 +3,7 @@
 mod analyse;
 mod batch_flags;
 mod board;
+mod book;
 mod columns;
 mod endgame;
 mod game_files;
@@ -70,6 +71,9 @@ enum Command {
     /// Build or probe the endgame databases of checkers
     #[command(subcommand)]
     Endgame(endgame::Command),
+    /// Grow or look into the opening book of checkers
+    #[command(subcommand)]
+    Book(book::Command),
     /// Make training data, and train networks
     #[command(subcommand)]
     Train(train::Command),
@@ -162,6 +166,7 @@ fn obey(command: Option<Command>) -> anyhow::Result<ExitCode> {
             TextProtocol::new(stdio::sink()).map(stdio::speak).map(|()| ExitCode::SUCCESS)
         }
         Some(Command::Endgame(command)) => endgame::run(command),
+        Some(Command::Book(command)) => book::run(command),
         Some(Command::Train(command)) => train::run(command),
         Some(Command::Tune(options)) => options.run(),
         Some(Command::Completions { shell }) => {

@@ -7,6 +7,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum, value_parser};
 use diarch_core::analysis::Analysable;
+use diarch_core::ballots::Ballot;
 use diarch_core::play::{GameInPlay, Opponent, Seat, TimeControl};
 use diarch_search::{Level, Rules, Side};
 
@@ -48,6 +49,9 @@ pub struct Options {
     /// The position to start from
     #[arg(long, value_name = "F")]
     fen: Option<String>,
+    /// Play checkers from a three-move ballot: its ACF number, its name, or random
+    #[arg(long, value_name = "N", value_parser = Ballot::find, conflicts_with_all = ["fen", "resume"])]
+    ballot: Option<&'static Ballot>,
     /// The file to add the game to [default: a new one in this folder]
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -59,17 +63,25 @@ pub struct Options {
 impl Options {
     pub fn run(&self) -> Result<ExitCode> {
         let unfinished = self.resume.as_deref().map(|path| Unfinished::read(path, self.game)).transpose()?;
-        let kind = game_of(self.game, self.fen.as_deref().unwrap_or_default());
+        ensure!(self.ballot.is_none() || self.game != Some(GameKind::Chess), "only checkers has ballots");
+        let kind = game_of(
+            self.ballot.map(|_| GameKind::Checkers).or(self.game),
+            self.fen.as_deref().unwrap_or_default(),
+        );
         match unfinished.as_ref().map_or(kind, Unfinished::kind) {
-            GameKind::Chess => self.play::<Chess>(unfinished),
-            GameKind::Checkers => self.play::<Checkers>(unfinished),
+            GameKind::Chess => self.play::<Chess>(unfinished, &[]),
+            GameKind::Checkers => self.play::<Checkers>(unfinished, self.ballot.map_or(&[], |it| &it.moves)),
         }
     }
 
-    fn play<G: Analysable + HasTablebases>(&self, unfinished: Option<Unfinished>) -> Result<ExitCode> {
+    fn play<G: Analysable + HasTablebases>(
+        &self,
+        unfinished: Option<Unfinished>,
+        ballot: &[G::Move],
+    ) -> Result<ExitCode> {
         let (game, file) = match unfinished {
             Some(unfinished) => self.resumed_game(unfinished)?,
-            None => (self.new_game()?, SaveFile::open(self.save.as_deref(), G::KIND)?),
+            None => (self.new_game()?.with_ballot(ballot), SaveFile::open(self.save.as_deref(), G::KIND)?),
         };
         let opponent = Opponent::<G>::new(G::tables(&TablebaseFolders::default()).clone())?;
         Terminal::new(game, opponent, file)?.run()?;

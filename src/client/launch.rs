@@ -67,6 +67,8 @@ impl Launch {
             Some(library) if self.is_library() => {
                 let mut host = Command::new(diarch()?);
                 host.arg("host-library").arg(self.locate(library));
+                // A match has its own options, and must neither use nor change a player's.
+                host.env(diarch_core::checkerboard::SETTINGS_VARIABLE, "");
                 host
             }
             Some(program) => Command::new(self.locate(program)),

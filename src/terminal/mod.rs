@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use diarch_core::analysis::Analysable;
+use diarch_core::ballots::ballot_of;
+use diarch_core::checkerboard::player::shown_moves;
 use diarch_core::play::{Finish, GameInPlay, Opponent};
 use diarch_search::{Level, Side, Signals};
 
@@ -62,6 +64,9 @@ impl<G: Analysable> Terminal<G> {
             Side::BOTH.map(|side| format!("{}: {}", G::PLAYER_TAGS[side.index()], self.game.name(side)));
         let example = if G::KIND == GameKind::Chess { "e4, Nf3 or g1f3" } else { "11-15 or 15x22" };
         say(&players.join("    "))?;
+        if let Some(ballot) = ballot_of(self.game.record()) {
+            say(&format!("The ballot is {ballot}: {}", shown_moves(&ballot.moves)))?;
+        }
         say(&format!("Type a move such as {example}, or help."))?;
         loop {
             match self.turn()? {

@@ -1,5 +1,6 @@
-//! Making training data and fitting networks to it, for either game.
+//! Making training data and fitting networks to it, for either game, and growing the checkers book.
 
+pub mod book;
 mod curriculum;
 mod dataset;
 mod distil;

@@ -24,7 +24,7 @@ fn settings_read_back() {
         assert_eq!(engine.ask(format!("set {key} {value}")), "ok");
         assert_eq!(engine.ask(format!("get {key}")), value);
     }
-    assert_eq!([engine.ask("set book 2"), engine.ask("get book")], ["ok", "0"]);
+    assert_eq!([engine.ask("set book 2"), engine.ask("get book")], ["ok", "2"]);
     let default_folder = engine.ask("get dbpath");
     assert!(engine.ask(format!("set dbpath {default_folder}")).starts_with("ok "));
 }

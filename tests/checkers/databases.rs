@@ -37,6 +37,37 @@ fn a_won_line_runs_to_the_end_of_the_game() {
     }
 }
 
+/// With the best play on both sides it takes 57 plies.
+#[test]
+fn first_position_is_defended_to_the_last() {
+    let mut engine = Engine::at(FIRST_POSITION);
+    let status = engine.search("depth 1").0.pop().unwrap();
+    assert!(status.split_once(" pv ").unwrap().1.split(' ').count() >= 57, "{status}");
+
+    let mut moves = Vec::new();
+    while engine.ask("result") == "result ongoing" {
+        moves.push(word(&engine.search("depth 8").1, 1));
+        engine.set_up(&format!("{FIRST_POSITION} moves {}", moves.join(" ")));
+    }
+    assert_eq!(engine.ask("result"), "result white wins");
+    assert!(moves.len() >= 57, "{moves:?}");
+}
+
+#[test]
+fn the_databases_can_be_limited_and_a_folder_checked() {
+    let mut engine = Engine::at(FIRST_POSITION);
+    for (pieces, result) in [(3, "unknown"), (10, "win")] {
+        assert_eq!(engine.ask(format!("set max_dbpieces {pieces}")), "ok");
+        assert_eq!(word(&engine.search("depth 1").1, 3), result);
+        assert!(engine.ask("about").contains(&format!("up to {} pieces", pieces.min(4))));
+    }
+    std::fs::write(engine.home.path().join("2221-77.wld"), "DIARCHDB").unwrap();
+    assert_eq!(
+        engine.ask(format!("set check_wld_dir {}", engine.home.path().display())),
+        "The folder has databases of up to 4 pieces, and some of up to 7; skipped 2221-77.wld: truncated"
+    );
+}
+
 #[test]
 fn a_loser_plays_for_time_when_the_counter_is_near() {
     // No position comes a third time, and giving the king away on 27 puts the conversion off by one ply.

@@ -1,5 +1,6 @@
 //! `diarch checkers`, through a pipe.
 
+mod book;
 mod commands;
 mod databases;
 mod pitfalls;

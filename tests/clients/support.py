@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+# The plug-in is neither to use nor to change the settings of whoever runs the tests.
+os.environ["DIARCH_SETTINGS"] = ""
+
 DIARCH = str(Path(os.environ["DIARCH"]).resolve())
 STOCKFISH, PGN_EXTRACT, FAIRYMAX, HOICHESS = (
     shutil.which(name, path=os.environ["PATH"] + os.pathsep + "/usr/games") or name

@@ -131,16 +131,30 @@ def test_pydraughts_replays_a_checkers_match(tmp_path):
         assert game.tags["Result"] == ("1/2-1/2" if board.legal_moves() else loss)
 
 
-def test_the_generated_ballots_are_the_tournament_deck(tmp_path):
-    def placement(fen):
-        return frozenset((side[0], square) for side in fen.split(":")[1:] for square in side[1:].split(","))
+def placement(fen):
+    return frozenset((side[0], square) for side in fen.split(":")[1:] for square in side[1:].split(","))
 
-    rows = [line.split("\t") for line in data("checkers/ballots/3move.tsv").read_text().splitlines()[1:]]
-    flags = ["-game", "checkers", "-each", "depth=1", "-games", "1", "-rounds", "156", "-maxmoves", "1"]
-    match(tmp_path, *flags, "-pgnout", "g.pdn")
-    games = PDNReader(filename=str(tmp_path / "g.pdn")).games
+
+def opened_games(folder, count, plies, *flags):
+    flags = ["-game", "checkers", "-each", "depth=1", "-games", "1", "-maxmoves", "1", *flags]
+    match(folder, *flags, "-rounds", str(count), "-pgnout", "g.pdn")
+    games = PDNReader(filename=str(folder / "g.pdn")).games
     for game in games:
-        del game.moves[3:]
-    assert {placement(replayed(game).fen) for game in games} == {
-        placement(r[3]) for r in rows if r[2] != "barred"
+        del game.moves[plies:]
+    return games
+
+
+def acf_ballots():
+    return [line.split("\t") for line in data("checkers/ballots/3move.tsv").read_text().splitlines()[1:]]
+
+
+def test_the_generated_ballots_are_the_tournament_deck(tmp_path):
+    assert {placement(replayed(game).fen) for game in opened_games(tmp_path, 156, 3)} == {
+        placement(fen) for _, _, kind, fen in acf_ballots() if kind != "barred"
     }
+
+
+@pytest.mark.parametrize(("deck", "kinds"), [(144, ["standard"]), (174, ["standard", "mail", "barred"])])
+def test_a_deck_is_in_the_order_of_the_acfs_numbers(tmp_path, deck, kinds):
+    games = opened_games(tmp_path, deck, 3, "-openings", f"deck={deck}")
+    assert [" ".join(game.moves) for game in games] == [row[1] for row in acf_ballots() if row[2] in kinds]

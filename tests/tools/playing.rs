@@ -19,6 +19,17 @@ fn a_game_is_saved_resumed_and_counted_by_the_ladder() {
 }
 
 #[test]
+fn a_ballot_is_named_and_cannot_be_taken_back() {
+    let folder = Folder::with("g.pdn", "");
+    folder
+        .run_with_input("play --ballot 68 --opponent Bo --save g.pdn", "undo\n24-20\n")
+        .says(0, &["ACF 68, White Doctor: 10-14 22-18 12-16", "There is no move to take back"]);
+    assert!(folder.read("g.pdn").contains("[Opening \"ACF 68, White Doctor\"]"));
+    folder.run("play --ballot 175").says(2, &["from 1 to 174"]);
+    folder.run("play --ballot random --game chess").says(2, &["only checkers"]);
+}
+
+#[test]
 fn an_illegal_move_is_explained() {
     let folder = Folder::with("g.pgn", "");
     let run = folder.run_with_input(

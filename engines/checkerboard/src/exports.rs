@@ -8,7 +8,7 @@ use diarch_core::checkerboard::{
     self, Board, EngineCommand, GetMove, IsLegal, MoveRecord, TEXT_BYTES, board, clock,
 };
 
-use crate::host;
+use crate::{host, system};
 
 /// The API promises more, but CheckerBoard passes only this many in places.
 const REPLY_BYTES: usize = 256;
@@ -35,7 +35,8 @@ impl TextBuffer {
 
     /// Cuts `text` to fit. The terminator goes first, because the host reads without a lock.
     fn write(&self, text: &str) {
-        let length = text.floor_char_boundary(self.capacity - 1);
+        let text = system::for_host(&text[..text.floor_char_boundary(self.capacity - 1)]);
+        let length = text.len().min(self.capacity - 1);
         if !self.start.is_null() {
             // SAFETY: `length` is below the capacity that `new` was promised.
             unsafe {
@@ -141,7 +142,7 @@ pub unsafe extern "system" fn enginecommand(command: *const c_char, reply: *mut 
     let outcome = without_panic(|| {
         // SAFETY: by the caller's promise.
         let command = if command.is_null() { c"" } else { unsafe { CStr::from_ptr(command) } };
-        host::command(&command.to_string_lossy())
+        host::command(&system::from_host(command.to_bytes()))
     });
     let (Ok(text) | Err(text)) = &outcome;
     // SAFETY: by the caller's promise.

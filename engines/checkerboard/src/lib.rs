@@ -5,5 +5,9 @@
 #[allow(unsafe_code)]
 mod exports;
 mod host;
+mod kept_settings;
+mod status;
+#[allow(unsafe_code)]
+mod system;
 
 pub use exports::{enginecommand, getmove, islegal};

@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use std::ffi::{CStr, CString, c_int};
+use std::ffi::{CStr, CString, OsStr, c_int};
 use std::ptr::{null, null_mut};
 use std::sync::atomic::{AtomicI32, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -10,6 +10,7 @@ use std::thread;
 use std::time::Duration;
 
 use diarch_checkerboard::{enginecommand, getmove, islegal};
+use diarch_checkers::book::{Book, Mode};
 use diarch_checkers::{BLACK, Position, Squares};
 use diarch_core::checkerboard::board::{Board, Coordinate, MoveRecord};
 use diarch_search::{Notation, Rules};
@@ -28,10 +29,16 @@ const EXACT: c_int = 2;
 fn take_turn() -> MutexGuard<'static, ()> {
     static TURN: Mutex<()> = Mutex::new(());
     let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-    for setting in ["allscores 0", "enable_wld 1", "dbpath"] {
+    keep_settings_in("");
+    for setting in ["allscores 0", "book 0", "enable_wld 1", "dbpath"] {
         assert_eq!(command(&format!("set {setting}")).0, 1);
     }
     turn
+}
+
+fn keep_settings_in(path: impl AsRef<OsStr>) {
+    // SAFETY: only Rust's own functions read the environment here, and they take its lock.
+    unsafe { std::env::set_var("DIARCH_SETTINGS", path) };
 }
 
 fn text(bytes: &[u8]) -> String {
@@ -101,11 +108,12 @@ fn commands_say_whether_they_were_obeyed() {
     assert_eq!(command("get protocolversion"), (1, "2".into()));
     assert_eq!(command("get gametype"), (1, "21".into()));
     assert_eq!(command("set book 2").0, 1);
-    assert_eq!(command("get book"), (1, "0".into()));
+    assert_eq!(command("get book"), (1, "2".into()));
+    assert_eq!(command("set dbmbytes 128"), (1, String::new()));
     assert_eq!(command("set hashsize 3").0, 1);
     assert!(matches!(command("set hashsize lots"), (0, reply) if reply.starts_with("error hashsize")));
     assert_eq!(command("get hashsize"), (1, "3".into()));
-    for unknown in ["get movelist B:W1:B", "get dbmbytes", "1-5 32-28 5-1", ""] {
+    for unknown in ["get movelist B:W1:B", "get mtcpath", "1-5 32-28 5-1", ""] {
         assert_eq!(command(unknown), (0, "?".into()));
     }
 }
@@ -118,7 +126,33 @@ fn the_first_move_is_on_the_board_and_in_the_record() {
     let MoveRecord { jumps, old_piece, new_piece, from, to, .. } = reply.record;
     assert_eq!((reply.claim, jumps, old_piece, new_piece), (NO_CLAIM, 0, 6, 6));
     assert_eq!([from, to].map(|cell| reply.board[cell.x as usize][cell.y as usize]), [0, 6]);
-    assert!(reply.status.starts_with("depth ") && reply.status.contains(" pv "), "{}", reply.status);
+    let (mv, rest) = reply.status.split_once("  value=").unwrap();
+    assert!(rest.contains(" depth ") && rest.contains(&format!(" pv {mv}")), "{}", reply.status);
+}
+
+#[test]
+fn the_book_is_played_unless_there_is_time_to_see_further() {
+    let _turn = take_turn();
+    command("set book 1");
+    let book = Book::shipped();
+    let open = book.entries().find(|entry| book.playable(&entry.position, Mode::Varied).len() > 1).unwrap();
+    let replies: Vec<_> = (0..40).map(|_| quick_search(&open.position.fen(), RESET)).collect();
+    assert!(replies.iter().all(|reply| reply.status.starts_with("book ") && reply.claim == NO_CLAIM));
+    assert!(replies.iter().any(|reply| reply.board != replies[0].board));
+    assert!(command("about").1.contains("Databases: up to 4 pieces.\nBook: "));
+    assert!(search(board(START), 1e6, EXACT, &AtomicI32::new(1)).status.contains("value="));
+}
+
+#[test]
+fn settings_are_kept_one_to_a_line() {
+    let (_turn, folder) = (take_turn(), tempfile::tempdir().unwrap());
+    let file = folder.path().join("new/settings.txt");
+    keep_settings_in(&file);
+    for line in ["set hashsize 2", "set level 20", "SET hashsize 5", "set hashsize lots", "set gametype 21"] {
+        command(line);
+    }
+    keep_settings_in("");
+    assert_eq!(std::fs::read_to_string(file).unwrap(), "version 1\nlevel 20\nhashsize 5\n");
 }
 
 #[test]

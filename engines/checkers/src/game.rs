@@ -89,6 +89,7 @@ impl Game for Position {
     /// A loser that can run the 40-move counter past this may yet be saved by a slip, so every ply matters.
     /// Short of it, delay for its own sake is poor defence: it gives up a king sooner than move a man.
     const LOSER_SLACK: u32 = 59;
+    const PLANS_DEFENCE: bool = true;
     /// About a man in the middle game.
     const UNIT: i32 = 650;
     const NETWORK: &'static [u8] = include_bytes!("../network.nnue");
@@ -191,6 +192,11 @@ impl Game for Position {
             && !self.can_capture(self.side)
     }
 
+    /// Two kings take about 30 plies to hunt one down, and a man can only run.
+    fn staying_power(&self) -> u32 {
+        30 * (self.ours & self.kings).count_ones() + 10 * (self.ours & !self.kings).count_ones()
+    }
+
     #[inline(always)]
     fn probe(&self, databases: &Databases) -> Option<Verdict> {
         if self.piece_count() > databases.max_pieces() {
@@ -201,14 +207,18 @@ impl Game for Position {
     }
 
     fn probe_root(&self, databases: &Databases) -> Option<TablebaseResult> {
-        let solution = databases.exact(self)?;
-        let is_in_time = solution.with_counter(self.reversible_plies()) == solution;
-        let win = if is_in_time { Wdl::Win } else { Wdl::CursedWin };
-        let wdl = match solution.value {
-            Verdict::Win => win,
-            Verdict::Draw => Wdl::Draw,
-            Verdict::Loss => -win,
+        let solution = databases.exact(self);
+        let win = match solution {
+            Some(solution) if solution.with_counter(self.reversible_plies()) == solution => Wdl::Win,
+            Some(_) => Wdl::CursedWin,
+            None if self.reversible_plies <= FRESH_PLIES => Wdl::Win,
+            None => Wdl::MaybeWin,
         };
-        Some(TablebaseResult { wdl, distance: Some(solution.plies) })
+        let distance = solution.map(|solution| solution.plies);
+        Some(match solution.map(|solution| solution.value).or_else(|| databases.verdict(self))? {
+            Verdict::Win => TablebaseResult { wdl: win, distance },
+            Verdict::Draw => TablebaseResult::DRAW,
+            Verdict::Loss => TablebaseResult { wdl: -win, distance },
+        })
     }
 }

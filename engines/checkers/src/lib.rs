@@ -1,8 +1,9 @@
-//! English checkers for diarch: rules, notation, endgame databases and the shipped network.
+//! English checkers for diarch: rules, notation, endgame databases, the opening book and the shipped network.
 //!
 //! This crate is an internal part of diarch and offers no stable API.
 
 mod board;
+pub mod book;
 pub mod endgame;
 mod fen;
 mod game;

@@ -99,6 +99,11 @@ impl Position {
         self.occupied().count_ones()
     }
 
+    /// The same position with one more ply on the 40-move counter.
+    pub fn with_counter_advanced(&self) -> Self {
+        Self { reversible_plies: self.reversible_plies.saturating_add(1), ..*self }
+    }
+
     /// The same position with the board turned round and the colours swapped.
     #[inline(always)]
     pub fn rotated(&self) -> Self {

@@ -71,6 +71,10 @@ impl Budget {
         signals.is_stopped() || self.is_used_up(signals)
     }
 
+    pub fn is_half_spent(&self, signals: &Signals) -> bool {
+        signals.elapsed().as_secs_f64() > self.soft.min(self.hard) / 2.0
+    }
+
     pub fn is_used_up(&self, signals: &Signals) -> bool {
         signals.charged().is_some_and(|charged| charged.as_secs_f64() >= self.hard)
     }

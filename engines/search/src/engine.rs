@@ -5,9 +5,10 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::thread;
 
 use diarch_nnue::{Network, NetworkError, NetworkEvaluator, OutOfMemory, Simd, SimdError};
-use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use crate::clock::Budget;
 use crate::game::{Evaluator, Game};
@@ -46,6 +47,34 @@ pub enum EngineError {
 /// One for each thread, which alone locks it.
 type Workers<G, E> = Vec<Mutex<Worker<G, E>>>;
 
+/// Where searches run.
+enum Threads {
+    Callers,
+    Pool(ThreadPool),
+    /// On threads that end with the search.
+    Temporary,
+}
+
+fn thread_name(index: usize) -> String {
+    format!("search-{index}")
+}
+
+/// Unlike a scoped pool, this waits until the system has ended the threads.
+fn on_temporary_pool<T>(
+    threads: usize,
+    work: impl FnOnce(&ThreadPool) -> T,
+) -> Result<T, ThreadPoolBuildError> {
+    let mut handles = Vec::new();
+    let spawn = |thread: ThreadBuilder| {
+        let builder = thread::Builder::new().name(thread_name(thread.index())).stack_size(STACK_BYTES);
+        builder.spawn(|| thread.run()).map(|handle| handles.push(handle))
+    };
+    let result =
+        ThreadPoolBuilder::new().num_threads(threads).spawn_handler(spawn).build().map(|pool| work(&pool));
+    handles.into_iter().for_each(|handle| _ = handle.join());
+    result
+}
+
 /// A setting that fails leaves the engine as it was.
 pub struct Engine<G: Game, E = NetworkEvaluator<G>> {
     simd: Simd,
@@ -53,7 +82,7 @@ pub struct Engine<G: Game, E = NetworkEvaluator<G>> {
     hash_mb: usize,
     workers: Workers<G, E>,
     histories: Histories,
-    pool: Option<ThreadPool>,
+    threads: Threads,
     tablebases: Arc<G::Tablebases>,
     tuning: Tuning,
 }
@@ -63,10 +92,20 @@ impl<G: Game> Engine<G> {
 
     /// An engine with the shipped network and one thread of its own.
     pub fn new() -> Result<Self, EngineError> {
-        let evaluator = NetworkEvaluator::new(Self::load_network(Path::new(""))?, MAX_PLY + 1)?;
-        let mut engine = Self::on_this_thread(evaluator, Self::DEFAULT_HASH_MB)?;
+        let mut engine = Self::shipped_on_this_thread(Self::DEFAULT_HASH_MB)?;
         engine.set_threads(1)?;
         Ok(engine)
+    }
+
+    /// As [`Self::new`], but no thread outlives a search. A library needs that, since it may be unloaded at any
+    /// time between calls, and cannot wait for a thread then.
+    pub fn with_temporary_threads() -> Result<Self, EngineError> {
+        Ok(Self { threads: Threads::Temporary, ..Self::shipped_on_this_thread(Self::DEFAULT_HASH_MB)? })
+    }
+
+    /// As [`Self::on_this_thread`], with the shipped network.
+    pub fn shipped_on_this_thread(hash_mb: usize) -> Result<Self, EngineError> {
+        Self::on_this_thread(NetworkEvaluator::new(Self::load_network(Path::new(""))?, MAX_PLY + 1)?, hash_mb)
     }
 
     /// The network in a file, or the shipped one if `path` is empty.
@@ -87,13 +126,19 @@ impl<G: Game> Engine<G> {
     /// `threads` is brought within 1 and [`MAX_THREADS`].
     pub fn set_threads(&mut self, threads: usize) -> Result<(), EngineError> {
         let threads = threads.clamp(1, MAX_THREADS);
-        if !HAS_THREADS || self.pool.is_some() && threads == self.threads() {
+        if !HAS_THREADS || !matches!(self.threads, Threads::Callers) && threads == self.threads() {
             return Ok(());
         }
         let network = self.evaluator().network().clone();
         let (workers, histories) = (Self::new_workers(threads, &network)?, Histories::new(threads)?);
-        let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
-        self.pool = Some(builder.thread_name(|index| format!("search-{index}")).build()?);
+        match self.threads {
+            // A failure is heard now, and not in a search.
+            Threads::Temporary => on_temporary_pool(threads, |_| ())?,
+            _ => {
+                let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+                self.threads = Threads::Pool(builder.thread_name(thread_name).build()?);
+            }
+        }
         (self.workers, self.histories) = (workers, histories);
         Ok(())
     }
@@ -122,7 +167,7 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
             hash_mb,
             workers: vec![Mutex::new(Worker::new(evaluator))],
             histories: Histories::new(1)?,
-            pool: None,
+            threads: Threads::Callers,
             tablebases: Arc::default(),
             tuning: G::TUNING.with_overrides()?,
         })
@@ -229,10 +274,14 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
             worker.search(self.simd, &job, &self.histories, thread)
         };
         // A broadcast gives each thread one task, where a parallel iterator might give one thread two.
-        let mut findings = match &self.pool {
-            Some(pool) if threads == 1 => vec![pool.install(|| work(0))],
-            Some(pool) => pool.broadcast(|continuation| work(continuation.index())),
-            None => vec![work(0)],
+        let on_pool = |pool: &ThreadPool| match threads {
+            1 => vec![pool.install(|| work(0))],
+            _ => pool.broadcast(|continuation| work(continuation.index())),
+        };
+        let mut findings = match &self.threads {
+            Threads::Callers => vec![work(0)],
+            Threads::Pool(pool) => on_pool(pool),
+            Threads::Temporary => on_temporary_pool(threads, on_pool).unwrap_or_else(|_| vec![work(0)]),
         };
         let winner = if job.takes_any_line() { vote(&findings) } else { 0 };
         let outcome =

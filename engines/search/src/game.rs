@@ -62,6 +62,9 @@ pub trait Game: Rules + Inputs {
     const WINNER_SLACK: u32;
     /// In a tablebase loss, any move will do if the longest delay takes the counter no further than this.
     const LOSER_SLACK: u32;
+    /// Whether such a loser plays for the longest game, by walking through the tablebases. They must be
+    /// quick to read, and leave the winner little choice.
+    const PLANS_DEFENCE: bool = false;
     /// The score that users see as 100.
     const UNIT: i32;
     /// The shipped network's file.
@@ -150,6 +153,11 @@ pub trait Game: Rules + Inputs {
 
     /// Whether one reversible move leads to `earlier`, in which the other side is to move.
     fn can_return_to(&self, earlier: &Self) -> bool;
+
+    /// For a planned defence: about how many plies the mover's pieces hold out in a lost ending.
+    fn staying_power(&self) -> u32 {
+        0
+    }
 
     /// The result, if the tablebases know it and it is cheap to look up.
     #[inline(always)]

@@ -3,6 +3,7 @@
 //! This crate is an internal part of diarch and offers no stable API.
 
 mod clock;
+mod defence;
 mod engine;
 mod game;
 mod history;

@@ -34,6 +34,11 @@ impl<G: Rules> Playthrough<G> {
         &self.position
     }
 
+    /// The same past, before a position that differs only in its move counter.
+    pub fn with_position(&self, position: G) -> Self {
+        Self { position, earlier_keys: self.earlier_keys.clone() }
+    }
+
     pub fn earlier_keys(&self) -> &[u64] {
         &self.earlier_keys
     }

@@ -3,6 +3,7 @@
 use std::cmp::{Ordering, Reverse};
 use std::ops::Neg;
 
+use crate::defence::{Defence, MOST_PROBES};
 use crate::game::{Game, Verdict};
 use crate::playthrough::{Ending, Playthrough};
 use crate::score::{MAX_PLY, Score};
@@ -85,16 +86,22 @@ impl TablebaseResult {
 
     /// Whether a move with this result may be played in `game`, where the best move has the result `best`.
     pub(crate) fn is_playable<G: Game>(self, best: Self, game: &Playthrough<G>) -> bool {
-        let counter = game.position().reversible_plies();
-        let restarts_by = |result: Self, limit| {
-            result.distance.is_some_and(|distance| counter.saturating_add(distance) <= limit)
-        };
         match (self.wdl, best.wdl) {
             _ if self == best => true,
-            (Wdl::Win, Wdl::Win) => restarts_by(self, G::WINNER_SLACK) && !game.has_repeated(),
-            (Wdl::Loss, Wdl::Loss) => restarts_by(best, G::LOSER_SLACK),
+            (Wdl::Win, Wdl::Win) => self.restarts_by(G::WINNER_SLACK, game) && !game.has_repeated(),
+            (Wdl::Loss, Wdl::Loss) => best.restarts_by(G::LOSER_SLACK, game),
             _ => false,
         }
+    }
+
+    /// Whether the loser's moves are chosen by [`Defence`], where this is the best move's result.
+    pub(crate) fn has_planned_defence<G: Game>(self, game: &Playthrough<G>) -> bool {
+        G::PLANS_DEFENCE && matches!(self.wdl, Wdl::Win | Wdl::Loss) && self.restarts_by(G::LOSER_SLACK, game)
+    }
+
+    fn restarts_by<G: Game>(self, limit: u32, game: &Playthrough<G>) -> bool {
+        let counter = game.position().reversible_plies();
+        self.distance.is_some_and(|distance| counter.saturating_add(distance) <= limit)
     }
 }
 
@@ -149,6 +156,9 @@ pub fn play_out<G: Game>(
     line: &mut Vec<G::Move>,
     must_stop: impl Fn() -> bool,
 ) {
+    if let Some(planned) = line.first().and_then(|&first| planned_line(game, tablebases, first, &must_stop)) {
+        return *line = planned;
+    }
     let mut game = game.clone();
     let mut ply = 0;
     while let Some(&mv) = line.get(ply) {
@@ -167,6 +177,26 @@ pub fn play_out<G: Game>(
             line.extend(continuation(&game, tablebases, &ranked));
         }
     }
+}
+
+/// The line from `first` on against the longest defence, if the tablebases know `game` itself.
+fn planned_line<G: Game>(
+    game: &Playthrough<G>,
+    tablebases: &G::Tablebases,
+    first: G::Move,
+    must_stop: &dyn Fn() -> bool,
+) -> Option<Vec<G::Move>> {
+    game.position().probe_root(tablebases).filter(|_| G::PLANS_DEFENCE)?;
+    let result = probe_move(game, tablebases, first).filter(|result| result.has_planned_defence(game))?;
+    let mut defence = Defence::new(tablebases, MOST_PROBES, must_stop);
+    let line = [vec![first], defence.line(&game.position().after(first), result.wdl == Wdl::Win)?].concat();
+    // The plan knows nothing of the game's past.
+    let mut game = game.clone();
+    let last = line.iter().position(|&mv| {
+        game.play(mv);
+        game.ending().is_some()
+    });
+    (last == Some(line.len() - 1) && line.len() <= MAX_PLY).then_some(line)
 }
 
 /// The next move of a line that is being played out, if the tablebases single one out.

@@ -1,6 +1,6 @@
 //! The flags that take `key=value` words.
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 use regex_lite::Regex;
 
 use super::log_file::LogSettings;
@@ -111,6 +111,10 @@ pub fn book(flag: &Flag, policy: &mut Policy) -> anyhow::Result<BookChoice> {
                 ];
                 *policy = value.one_of(&policies)?;
             }
+            "deck" => {
+                book.deck = Some(value.text()?.parse().map_err(anyhow::Error::msg)?);
+                book.file = format!("the {} deck", value.0).into();
+            }
             "order" => book.is_random = value.one_of(&[("sequential", false), ("random", true)])?,
             "plies" => book.plies = Some(value.count(0)? as usize),
             "start" => book.skipped = value.count(1)? as usize - 1,
@@ -118,7 +122,8 @@ pub fn book(flag: &Flag, policy: &mut Policy) -> anyhow::Result<BookChoice> {
         }
         Ok(true)
     })?;
-    Ok(BookChoice { file: file.context("it needs file=FILE")?.into(), ..book })
+    ensure!(file.is_some() != book.deck.is_some(), "it needs file=FILE, or else deck=NAME");
+    Ok(BookChoice { file: file.map_or(book.file, Into::into), ..book })
 }
 
 pub fn sprt(flag: &Flag) -> anyhow::Result<Sprt> {

@@ -1,5 +1,6 @@
 //! Tests that go through every position of the built-in databases.
 
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -7,10 +8,11 @@ use rayon::prelude::*;
 
 use diarch_search::Verdict;
 
+use super::build::Build;
 use super::databases::BUILT_IN;
 use super::file::{FileKind, Table};
 use super::value::Lookup;
-use super::{Databases, Slice, Solution, build, distances};
+use super::{Databases, Part, Slice, Solution, build, distances};
 use crate::board::BLACK;
 use crate::position::Position;
 
@@ -45,7 +47,7 @@ impl Unpacked {
             return Solution::by_conversion(self.value_of_capture(position).unwrap());
         }
         let slice = Slice::of(position);
-        Solution::from_code(self.0[&slice][slice.index(position) as usize])
+        Solution::from_code(self.0[&slice][Part::whole(slice).index(position) as usize])
     }
 
     fn census(&self, slice: Slice) -> Census {
@@ -114,8 +116,45 @@ fn a_fresh_build_gives_the_built_in_tables() {
     build(folder.path(), 4, &|path, bytes| std::fs::write(path, bytes), &|_| ()).unwrap();
     assert_eq!(Table::split(BUILT_IN).count(), 2 * 41);
     for built_in in Table::split(BUILT_IN) {
-        let name = built_in.kind.file_name(built_in.slice);
+        let name = built_in.kind.file_name(Part::whole(built_in.slice));
         let fresh = Table::open(&folder.path().join(&name)).unwrap();
         assert!(unpack(&fresh) == unpack(&built_in.verified().unwrap()), "{name}");
     }
+}
+
+/// The slices of three and four pieces stand in for those of seven and eight.
+#[test]
+fn a_split_build_gives_the_same_values() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = &|path: &Path, bytes: &[u8]| std::fs::write(path, bytes);
+    Build { folder: folder.path(), pieces: 4, write, report: &|_| () }.run(2).unwrap();
+    let (split, built_in) = (Databases::none().with_folder(folder.path()).unwrap(), Databases::built_in());
+    assert_eq!((split.complete_pieces(), split.unusable()), (2, Vec::new()));
+    for position in Slice::up_to(4).into_iter().flat_map(Slice::positions).step_by(31) {
+        assert_eq!(split.verdict(&position), Some(built_in.exact(&position).unwrap().value), "{position:?}");
+    }
+}
+
+#[test]
+fn a_split_build_survives_a_full_disk_and_replaces_a_damaged_part() {
+    let folder = tempfile::tempdir().unwrap();
+    let (written, room) = (RefCell::new(Vec::new()), Cell::new(100));
+    let write = &|path: &Path, bytes: &[u8]| {
+        room.set(u32::checked_sub(room.get(), 1).ok_or(std::io::ErrorKind::StorageFull)?);
+        written.borrow_mut().push(path.file_name().unwrap().display().to_string());
+        std::fs::write(path, bytes)
+    };
+    let build = || Build { folder: folder.path(), pieces: 3, write, report: &|_| () }.run(2);
+    assert!(build().is_err());
+    room.set(1000);
+    build().unwrap();
+    let file_count = std::fs::read_dir(folder.path()).unwrap().count() - [".lock"].len();
+    assert_eq!(written.take().len(), file_count);
+
+    let path = folder.path().join("1110-35.wld");
+    let original = std::fs::read(&path).unwrap();
+    std::fs::write(&path, [&original[..40], &[!original[40]], &original[41..]].concat()).unwrap();
+    build().unwrap();
+    assert_eq!(written.take(), ["1011-53.wld", "1110-35.wld"]);
+    assert_eq!(std::fs::read(&path).unwrap(), original);
 }

@@ -1,16 +1,24 @@
 //! The tables that an engine has at hand, and probing them.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
-use std::{fmt, fs, io};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::{fs, io};
 
 use diarch_search::Verdict;
 
-use super::file::{Fault, FileKind, Table};
+use super::file::{Fault, FileKind, Skipped, Table};
+use super::index::locate;
+use super::part::Part;
+use super::part_file::{PartFile, PartFiles};
+use super::plan::{MAX_BUILD_PIECES, parts_up_to};
 use super::slice::Slice;
 use super::value::{Lookup, Solution};
 use super::{distances, runs};
 use crate::position::Position;
+
+/// So many blocks of distances, 32 MB, are kept unpacked.
+const UNPACKED_BLOCKS: usize = 1024;
 
 /// The files of `diarch endgame build --pieces 4`, joined end to end.
 pub(super) static BUILT_IN: &[u8] = include_bytes!("../../built-in.db");
@@ -20,43 +28,22 @@ pub fn default_folder() -> Option<PathBuf> {
     Some(dirs::data_local_dir()?.join("diarch").join("endgame"))
 }
 
-/// A file that looks like a database but is not used.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Skipped {
-    pub path: PathBuf,
-    pub cause: String,
-}
-
-impl Skipped {
-    pub(super) fn new(path: PathBuf, fault: &Fault) -> Self {
-        Self { path, cause: fault.to_string() }
-    }
-}
-
-impl fmt::Display for Skipped {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{}: {}", self.path.display(), self.cause)
-    }
-}
-
-/// A set of endgame databases. Any slice may be missing, and probes then answer `None`.
+/// A set of endgame databases. Any part may be missing, and probes then answer `None`. Clones share the files.
+#[derive(Clone)]
 pub struct Databases {
     /// By [`Slice::id`]. These have been found intact.
-    values: Vec<Option<Box<Table>>>,
+    values: Vec<Option<Arc<Table>>>,
     /// These are much larger, so each is tested only when it is first needed.
-    distances: Vec<Option<Box<Table>>>,
-    /// The block of distances that was unpacked last, which a position's successors mostly share.
-    unpacked: Mutex<Option<UnpackedBlock>>,
+    distances: Vec<Option<Arc<Table>>>,
+    unpacked: Arc<Mutex<UnpackedBlocks>>,
+    split: PartFiles,
     max_pieces: u32,
     folder: PathBuf,
     skipped: Vec<Skipped>,
 }
 
-struct UnpackedBlock {
-    slice: Slice,
-    number: usize,
-    codes: Vec<u8>,
-}
+/// The codes of distances, by their slice and the number of their block.
+type UnpackedBlocks = HashMap<(Slice, usize), Vec<u8>>;
 
 impl Default for Databases {
     fn default() -> Self {
@@ -66,11 +53,11 @@ impl Default for Databases {
 
 impl Databases {
     pub fn none() -> Self {
-        let empty = || (0..Slice::IDS).map(|_| None).collect();
         Self {
-            values: empty(),
-            distances: empty(),
-            unpacked: Mutex::default(),
+            values: vec![None; Slice::IDS],
+            distances: vec![None; Slice::IDS],
+            unpacked: Arc::default(),
+            split: PartFiles::default(),
             max_pieces: 0,
             folder: PathBuf::new(),
             skipped: Vec::new(),
@@ -126,7 +113,11 @@ impl Databases {
         if ["cpr", "idx", "cdb"].iter().any(|start| extension.starts_with(start)) {
             return Err(Fault::Foreign);
         }
-        if FileKind::BOTH.iter().any(|kind| kind.extension() == extension) {
+        let part = path.file_stem().and_then(|stem| Part::from_name(stem.to_str()?));
+        if let Some(part) = part.filter(|_| extension == FileKind::Values.extension()) {
+            self.max_pieces = self.max_pieces.max(part.slice.pieces());
+            self.split.insert(PartFile::new(part, path.into()));
+        } else if FileKind::BOTH.iter().any(|kind| kind.extension() == extension) {
             let table = Table::open(path)?;
             // A copy of a built-in table goes unused, but its owner still wants to hear of damage.
             let can_wait = table.kind == FileKind::Distances && self.distances[table.slice.id()].is_none();
@@ -141,11 +132,35 @@ impl Databases {
             FileKind::Distances => &mut self.distances,
         };
         self.max_pieces = self.max_pieces.max(table.slice.pieces());
-        tables[table.slice.id()].get_or_insert_with(|| Box::new(table));
+        tables[table.slice.id()].get_or_insert_with(|| Arc::new(table));
     }
 
     pub fn skipped(&self) -> &[Skipped] {
         &self.skipped
+    }
+
+    /// Those that are skipped, and those of split slices that will be as soon as they are opened.
+    pub fn unusable(&self) -> Vec<Skipped> {
+        [self.skipped.clone(), self.split.unusable()].concat()
+    }
+
+    /// The most pieces up to which no part is missing.
+    pub fn complete_pieces(&self) -> u32 {
+        let has = |part: &Part| self.values[part.slice.id()].is_some() || self.split.has(*part);
+        let first_missing = parts_up_to(MAX_BUILD_PIECES).into_iter().find(|part| !has(part));
+        first_missing.map_or(MAX_BUILD_PIECES, |part| part.slice.pieces() - 1).min(self.max_pieces)
+    }
+
+    /// Leaves positions with more pieces unknown.
+    pub fn up_to(self, pieces: u32) -> Self {
+        Self { max_pieces: self.max_pieces.min(pieces), ..self }
+    }
+
+    /// Brings about so many bytes of values into the system's file cache, those with the fewest pieces first.
+    /// The values of whole slices have been read already, to check them.
+    pub fn read_ahead(&self, bytes: usize) {
+        let read: usize = self.values.iter().flatten().map(|table| table.file_length()).sum();
+        self.split.read_ahead(self.max_pieces, bytes.saturating_sub(read));
     }
 
     /// No position with more pieces is known; 0 if none is.
@@ -161,17 +176,22 @@ impl Databases {
         (position.piece_count() <= self.max_pieces && is_contested).then_some(Slice::of(position))
     }
 
-    /// The value with a fresh 40-move counter, or `None` if either side could capture. It takes no lock
-    /// and allocates nothing.
+    /// The value with a fresh 40-move counter, if it is stored as such. It never is where a capture is due,
+    /// nor in a whole slice where one is threatened. This is quick enough for a search tree.
     #[inline(always)]
     pub fn quiet_value(&self, position: &Position) -> Option<Verdict> {
-        let slice = self.slice_of(position)?;
-        let table = self.values[slice.id()].as_ref()?;
-        if position.can_capture(position.side) || position.can_capture(!position.side) {
+        let slice = self.slice_of(position).filter(|_| !position.can_capture(position.side))?;
+        let Some(table) = &self.values[slice.id()] else { return self.split.value(slice, position) };
+        if position.can_capture(!position.side) {
             return None;
         }
-        let (number, place) = locate(slice.index(position), runs::POSITIONS_PER_BLOCK);
+        let (number, place) = locate(Part::whole(slice).index(position), runs::POSITIONS_PER_BLOCK);
         runs::decode(table.block(number)?, place)
+    }
+
+    /// The value of any position with a fresh 40-move counter, also where there are no distances.
+    pub fn verdict(&self, position: &Position) -> Option<Verdict> {
+        self.quiet_value(position).or_else(|| Some(self.exact(position)?.value))
     }
 
     /// The solution with a fresh 40-move counter. It unpacks a block, so it is too slow for a search tree.
@@ -190,17 +210,19 @@ impl Databases {
     fn stored_solution(&self, position: &Position) -> Option<Solution> {
         let slice = self.slice_of(position)?;
         let warn = || {
-            let path = self.folder.join(FileKind::Distances.file_name(slice));
+            let path = self.folder.join(FileKind::Distances.file_name(Part::whole(slice)));
             log::warn!("skipped {}", Skipped::new(path, &Fault::Corrupt));
         };
         let table = self.distances[slice.id()].as_ref().filter(|table| table.is_intact(warn))?;
-        let (number, place) = locate(slice.index(position), distances::POSITIONS_PER_BLOCK);
+        let (number, place) = locate(Part::whole(slice).index(position), distances::POSITIONS_PER_BLOCK);
         let mut unpacked = self.unpacked.lock().unwrap_or_else(PoisonError::into_inner);
-        if unpacked.as_ref().is_none_or(|block| (block.slice, block.number) != (slice, number)) {
-            *unpacked =
-                Some(UnpackedBlock { slice, number, codes: distances::decode(table.block(number)?)? });
+        if !unpacked.contains_key(&(slice, number)) {
+            if unpacked.len() == UNPACKED_BLOCKS {
+                unpacked.clear();
+            }
+            unpacked.insert((slice, number), distances::decode(table.block(number)?)?);
         }
-        unpacked.as_ref()?.codes.get(place).copied().map(Solution::from_code)
+        unpacked[&(slice, number)].get(place).copied().map(Solution::from_code)
     }
 }
 
@@ -208,11 +230,4 @@ impl Lookup for Databases {
     fn stored_value(&self, position: &Position) -> Option<Verdict> {
         self.quiet_value(position).or_else(|| Some(self.stored_solution(position)?.value))
     }
-}
-
-/// The number of the block that holds `index`, and the place in it.
-#[inline(always)]
-fn locate(index: u64, positions_per_block: usize) -> (usize, usize) {
-    let length = positions_per_block as u64;
-    ((index / length) as usize, (index % length) as usize)
 }

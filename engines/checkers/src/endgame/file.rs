@@ -1,20 +1,22 @@
-//! The container that both kinds of table share. `docs/endgame.md` gives its layout.
+//! The container that both kinds of table of a whole slice share. `docs/endgame.md` gives its layout.
 
 use std::fs::File;
-use std::io;
 use std::ops::Deref;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::{fmt, io};
 
 use memmap2::Mmap;
 
+use super::part::Part;
 use super::slice::Slice;
 use super::{distances, runs};
 
-const MAGIC: &[u8; 8] = b"DIARCHDB";
+pub const MAGIC: &[u8; 8] = b"DIARCHDB";
+/// The files of a split slice have the next version.
 const VERSION: u8 = 1;
 const HEADER_LENGTH: usize = 22;
-const WORD: usize = size_of::<u32>();
+pub const WORD: usize = size_of::<u32>();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -32,8 +34,8 @@ impl FileKind {
         }
     }
 
-    pub fn file_name(self, slice: Slice) -> String {
-        format!("{slice}.{}", self.extension())
+    pub fn file_name(self, part: Part) -> String {
+        format!("{part}.{}", self.extension())
     }
 
     fn block_count(self, slice: Slice) -> usize {
@@ -41,7 +43,7 @@ impl FileKind {
             Self::Values => runs::POSITIONS_PER_BLOCK,
             Self::Distances => distances::POSITIONS_PER_BLOCK,
         };
-        slice.index_length().div_ceil(positions_per_block as u64) as usize
+        Part::whole(slice).index_length().div_ceil(positions_per_block as u64) as usize
     }
 }
 
@@ -62,6 +64,25 @@ pub enum Fault {
     Corrupt,
     #[error("its contents are those of {0}")]
     Misnamed(String),
+}
+
+/// A file that looks like a database but is not used.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Skipped {
+    pub path: PathBuf,
+    pub cause: String,
+}
+
+impl Skipped {
+    pub(super) fn new(path: PathBuf, fault: &Fault) -> Self {
+        Self { path, cause: fault.to_string() }
+    }
+}
+
+impl fmt::Display for Skipped {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}: {}", self.path.display(), self.cause)
+    }
 }
 
 enum Bytes {
@@ -116,7 +137,7 @@ pub struct Table {
 impl Table {
     pub fn open(path: &Path) -> Result<Self, Fault> {
         let table = Self::new(Bytes::Mapped(map(path)?))?;
-        let name = table.kind.file_name(table.slice);
+        let name = table.kind.file_name(Part::whole(table.slice));
         if path.file_name().is_some_and(|actual| actual.eq_ignore_ascii_case(&name)) {
             Ok(table)
         } else {
@@ -160,6 +181,10 @@ impl Table {
         if self.is_intact(|| ()) { Ok(self) } else { Err(Fault::Corrupt) }
     }
 
+    pub fn file_length(&self) -> usize {
+        self.bytes.len()
+    }
+
     pub fn block_count(&self) -> usize {
         self.kind.block_count(self.slice)
     }
@@ -175,7 +200,7 @@ impl Table {
 }
 
 #[allow(unsafe_code)]
-fn map(path: &Path) -> io::Result<Mmap> {
+pub fn map(path: &Path) -> io::Result<Mmap> {
     // Opening a named pipe would wait for ever.
     if !path.metadata()?.is_file() {
         return Err(io::Error::other("not a file"));

@@ -2,17 +2,14 @@
 
 use std::fmt;
 
-use super::subsets::{Subsets, count};
+use super::subsets::Subsets;
 use crate::board::{BLACK, WHITE, crowning_row};
 use crate::position::Position;
 
 /// The most pieces that the index has room for.
 pub(super) const MAX_INDEXED_PIECES: u32 = 8;
 
-/// A man stands on one of this many squares, short of its crowning row.
-pub(super) const MAN_SQUARES: u32 = 28;
-
-/// It is displayed as its four counts, which is also how its files are named.
+/// It is displayed as its four counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Slice {
     pub black_men: u32,
@@ -89,16 +86,9 @@ impl Slice {
         (self.black_men + self.black_kings).abs_diff(self.white_men + self.white_kings)
     }
 
-    /// How many positions the slice has. Its index is somewhat longer.
-    pub fn position_count(self) -> u64 {
-        // Black's men on its back row are in no white man's way.
-        let with_men_at_home = |at_home| {
-            let advanced = self.black_men - at_home;
-            count(4, at_home)
-                * count(MAN_SQUARES - 4, advanced)
-                * count(MAN_SQUARES - advanced, self.white_men)
-        };
-        (0..=self.black_men).map(with_men_at_home).sum::<u64>() * self.king_placements()
+    /// The pieces of the side that has more.
+    pub(super) fn larger_side(self) -> u32 {
+        (self.pieces() + self.imbalance()) / 2
     }
 
     /// Every position of the slice.

@@ -1,18 +1,24 @@
 //! Retrograde analysis of the positions that share one placement of the men.
 //!
-//! Only king steps stay inside such a subgame, so it is small enough for the cache. One pass settles what
+//! Only king steps stay inside such a subgame, so most are small enough for the cache. One pass settles what
 //! the conversions decide. The rest follows backwards from there, nearest first, by taking steps back.
 
 use std::collections::VecDeque;
 
+use diarch_nnue::{OutOfMemory, Pages};
 use diarch_search::{Rules, Verdict};
 
 use super::slice::Slice;
 use super::subsets::Subsets;
 use super::value::Solution;
-use crate::board::{BLACK, Squares, WHITE, above, below, crowning_row};
+use crate::board::{BLACK, Square, Squares, WHITE, above, below};
 use crate::moves::Move;
 use crate::position::Position;
+
+const BLOCKED: Solution = Solution { value: Verdict::Loss, plies: 0 };
+const QUEUED_PLIES: u32 = 2;
+/// Above the bits of an [`Entry`].
+const HOPE: u16 = 1 << 11;
 
 /// What a build knows about one index.
 #[derive(Clone, Copy)]
@@ -49,7 +55,7 @@ pub trait Conversions {
     fn capture(&self, position: &Position) -> Verdict;
 
     /// The value of the position after a man's step, for the side that is then to move.
-    fn after_man_step(&self, position: &Position, crowns: bool) -> Verdict;
+    fn after_man_step(&self, position: &Position, to: Square) -> Verdict;
 }
 
 /// The positions of a subgame in which one side is to move, seen with that side as Black.
@@ -74,95 +80,160 @@ impl Half {
     fn room_for_kings(self) -> u32 {
         !(self.black_men | self.white_men)
     }
-}
 
-/// A win or loss whose predecessors have yet to hear of it.
-struct Decided {
-    half: u8,
-    code: u8,
-    black_kings: u32,
-    white_kings: u32,
-}
-
-/// Working memory that serves one subgame after another.
-#[derive(Default)]
-pub struct Solver {
-    /// By half and king placement. A position is a draw until it is decided.
-    entries: [Vec<Entry>; 2],
-    /// For each open position, how many of its moves are not yet known to lose; 0 once it is decided.
-    hopes: [Vec<u8>; 2],
-    /// How many positions are open and have a king step, and so could still be decided.
-    open: usize,
-    /// In order of distance.
-    queue: VecDeque<Decided>,
-}
-
-impl Solver {
-    /// The entries of `half` and of its mirror, in index order.
+    /// Gives `visit` each placement of the kings, by side, in index order.
     #[inline(always)]
-    pub fn solve(&mut self, half: Half, conversions: &impl Conversions) -> &[Vec<Entry>; 2] {
-        let halves = [half, half.mirror()];
-        self.open = 0;
-        self.queue.clear();
-        for (number, half) in (0..).zip(halves) {
-            self.try_conversions(number, half, conversions);
-        }
-        while self.open > 0
-            && let Some(decided) = self.queue.pop_front()
-        {
-            self.step_back(&decided, halves[usize::from(1 - decided.half)]);
-        }
-        &self.entries
-    }
-
-    #[inline(always)]
-    fn try_conversions(&mut self, number: u8, half: Half, conversions: &impl Conversions) {
-        let (entries, hopes) = (&mut self.entries[usize::from(number)], &mut self.hopes[usize::from(number)]);
-        entries.clear();
-        hopes.clear();
-        for black_kings in Subsets::new(half.room_for_kings(), half.slice.black_kings) {
-            for white_kings in Subsets::new(half.room_for_kings() ^ black_kings, half.slice.white_kings) {
-                let (black, white) = (half.black_men | black_kings, half.white_men | white_kings);
-                let position = Position::unchecked(black, white, black_kings | white_kings, BLACK);
-                let (entry, hope) = first_look(&position, conversions);
-                entries.push(entry);
-                hopes.push(hope);
-                self.open += usize::from(hope > 0);
-                let decided = Decided { half: number, code: entry.0 as u8, black_kings, white_kings };
-                match entry.solution() {
-                    Solution { value: Verdict::Draw, .. } => {}
-                    Solution { plies: 0, .. } => self.queue.push_front(decided),
-                    _ => self.queue.push_back(decided),
-                }
+    fn each_placement(self, mut visit: impl FnMut(Kings)) {
+        for black in Subsets::new(self.room_for_kings(), self.slice.black_kings) {
+            for white in Subsets::new(self.room_for_kings() ^ black, self.slice.white_kings) {
+                visit([black, white]);
             }
         }
     }
 
-    /// Tells each position of `earlier` from which a king steps to `decided`.
     #[inline(always)]
-    fn step_back(&mut self, decided: &Decided, earlier: Half) {
+    fn place(self, [black, white]: Kings) -> usize {
+        self.slice.kings_index(black, white, self.room_for_kings()) as usize
+    }
+
+    /// The place of a position that is given as the mirror sees it.
+    #[inline(always)]
+    fn place_from_mirror(self, [black, white]: Kings) -> usize {
+        self.place([white.reverse_bits(), black.reverse_bits()])
+    }
+}
+
+/// Black's and White's.
+type Kings = [u32; 2];
+
+/// A win or loss whose predecessors have yet to hear of it.
+struct Decided {
+    mover: u8,
+    code: u8,
+    kings: Kings,
+}
+
+/// Working memory that serves one subgame after another.
+///
+/// It sees both halves from the first one's side of the board. A king's step then leads to a place nearby, or
+/// to one that the last positions' steps were near, which matters once a subgame outgrows the cache.
+pub struct Solver {
+    /// By the side to move and the kings' place: an entry, and its hopes in multiples of [`HOPE`]. These are
+    /// its moves that are not yet known to lose, or 0 once it is decided. Until then it is a draw.
+    cells: [Pages<u16>; 2],
+    /// How many positions have hopes, and so could still be decided.
+    open: usize,
+    /// In order of distance, from [`QUEUED_PLIES`] on. The nearer ones are too many to list.
+    queue: VecDeque<Decided>,
+}
+
+impl Solver {
+    pub fn new(slice: Slice) -> Result<Self, OutOfMemory> {
+        let cells = || Pages::zeroed(slice.king_placements() as usize);
+        Ok(Self { cells: [cells()?, cells()?], open: 0, queue: VecDeque::new() })
+    }
+
+    /// `conversions` are for `half` and for its mirror.
+    #[inline(always)]
+    pub fn solve(&mut self, half: Half, conversions: &[impl Conversions; 2]) {
+        self.open = 0;
+        self.queue.clear();
+        let mut has_blocked = false;
+        for (mover, conversions) in conversions.iter().enumerate() {
+            has_blocked |= self.try_conversions(half, mover, conversions);
+        }
+        for plies in u32::from(!has_blocked)..QUEUED_PLIES {
+            for mover in 0..2 {
+                self.step_back_from_all(half, mover, plies);
+            }
+        }
+        while self.open > 0
+            && let Some(decided) = self.queue.pop_front()
+        {
+            self.step_back(half, &decided);
+        }
+    }
+
+    /// Gives `visit` the entries of the half that has been solved, or those of its mirror, in index order.
+    #[inline(always)]
+    pub fn each_entry(&self, half: Half, of_mirror: bool, mut visit: impl FnMut(Entry)) {
+        if of_mirror {
+            half.mirror().each_placement(
+                #[inline(always)]
+                |kings| visit(Entry(self.cells[1][half.place_from_mirror(kings)] % HOPE)),
+            );
+        } else {
+            self.cells[0].iter().for_each(|cell| visit(Entry(cell % HOPE)));
+        }
+    }
+
+    /// Goes in the index order of the other side, which is to move in the positions that it looks up, so that
+    /// these lie near each other. Returns whether some position has no move.
+    #[inline(always)]
+    fn try_conversions(&mut self, half: Half, mover: usize, conversions: &impl Conversions) -> bool {
+        let (own, cells) = (if mover == 0 { half } else { half.mirror() }, &mut self.cells[mover]);
+        let (mut next_place, mut has_blocked) = (0, false);
+        own.mirror().each_placement(
+            #[inline(always)]
+            |[theirs, ours]| {
+                let (black, white) = (ours.reverse_bits(), theirs.reverse_bits());
+                let position =
+                    Position::unchecked(own.black_men | black, own.white_men | white, black | white, BLACK);
+                let (entry, hopes) = first_look(&position, conversions);
+                cells[if mover == 0 { half.place([black, white]) } else { next_place }] =
+                    entry.0 + u16::from(hopes) * HOPE;
+                next_place += 1;
+                self.open += usize::from(hopes > 0);
+                has_blocked |= entry.solution() == BLOCKED;
+            },
+        );
+        has_blocked
+    }
+
+    /// Steps back from each of the mover's wins and losses that is `plies` from a conversion.
+    #[inline(always)]
+    fn step_back_from_all(&mut self, half: Half, mover: usize, plies: u32) {
+        if self.open == 0 {
+            return;
+        }
+        let mut place = 0;
+        half.each_placement(
+            #[inline(always)]
+            |kings| {
+                let solution = Entry(self.cells[mover][place]).solution();
+                if solution.plies == plies && solution.value != Verdict::Draw {
+                    self.step_back(half, &Decided { mover: mover as u8, code: solution.code(), kings });
+                }
+                place += 1;
+            },
+        );
+    }
+
+    /// Tells each position from which a king steps to `decided`.
+    #[inline(always)]
+    fn step_back(&mut self, half: Half, decided: &Decided) {
         let Solution { value, plies } = Solution::from_code(decided.code);
         if plies >= Position::REVERSIBLE_LIMIT {
             return;
         }
         let code = Solution { value: -value, plies: plies + 1 }.code();
-        let half = 1 - decided.half;
-        let (entries, hopes) = (&mut self.entries[usize::from(half)], &mut self.hopes[usize::from(half)]);
-        let (movers, white_kings) = (decided.white_kings.reverse_bits(), decided.black_kings.reverse_bits());
-        let room = earlier.room_for_kings();
-        for to in Squares(movers) {
-            for from in Squares((above(to.bit()) | below(to.bit())) & (room ^ movers ^ white_kings)) {
-                let black_kings = movers ^ to.bit() ^ from.bit();
-                let index = earlier.slice.kings_index(black_kings, white_kings, room) as usize;
-                let hope = &mut hopes[index];
-                if *hope == 0 {
+        let (mover, [black, white]) = (1 - decided.mover, decided.kings);
+        let (cells, empty) = (&mut self.cells[usize::from(mover)], half.room_for_kings() ^ black ^ white);
+        for to in Squares(if mover == 0 { black } else { white }) {
+            for from in Squares((above(to.bit()) | below(to.bit())) & empty) {
+                let step = to.bit() | from.bit();
+                let kings = if mover == 0 { [black ^ step, white] } else { [black, white ^ step] };
+                let cell = &mut cells[half.place(kings)];
+                if *cell < HOPE {
                     continue;
                 }
-                *hope = if value == Verdict::Loss { 0 } else { *hope - 1 };
-                if *hope == 0 {
-                    entries[index].0 |= u16::from(code);
+                *cell = if value == Verdict::Loss { *cell % HOPE } else { *cell - HOPE };
+                if *cell < HOPE {
+                    *cell |= u16::from(code);
                     self.open -= 1;
-                    self.queue.push_back(Decided { half, code, black_kings, white_kings });
+                    if plies + 1 >= QUEUED_PLIES {
+                        self.queue.push_back(Decided { mover, code, kings });
+                    }
                 }
             }
         }
@@ -179,7 +250,7 @@ fn first_look(position: &Position, conversions: &impl Conversions) -> (Entry, u8
     let flags = Entry::IS_POSITION | if position.can_capture(WHITE) { Entry::CAPTURE_THREATENED } else { 0 };
     let best = best_man_step(position, conversions);
     let solution = match (best, position.count_steps(position.kings) as u8) {
-        (None, 0) => Solution { value: Verdict::Loss, plies: 0 },
+        (None, 0) => BLOCKED,
         (Some(value @ Verdict::Win), _) | (Some(value), 0) => Solution::by_conversion(value),
         // A man's step that draws is a hope that nothing takes away.
         (_, steps) => return (Entry(flags), steps + u8::from(best == Some(Verdict::Draw))),
@@ -193,8 +264,7 @@ fn best_man_step(position: &Position, conversions: &impl Conversions) -> Option<
     let mut best = None;
     for from in Squares(position.men(BLACK)) {
         for to in Squares(below(from.bit()) & !position.occupied()) {
-            let crowns = to.bit() & crowning_row(BLACK) != 0;
-            best = best.max(Some(-conversions.after_man_step(&position.after(Move::step(from, to)), crowns)));
+            best = best.max(Some(-conversions.after_man_step(&position.after(Move::step(from, to)), to)));
             if best == Some(Verdict::Win) {
                 return best;
             }

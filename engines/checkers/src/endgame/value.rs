@@ -66,7 +66,7 @@ pub(super) trait Lookup: Sized {
         if position.ours == 0 {
             Some(Verdict::Loss)
         } else if position.can_capture(position.side) {
-            value_of_recapture(self, position)
+            self.value_of_recapture(position)
         } else {
             self.stored_value(position)
         }
@@ -86,10 +86,10 @@ pub(super) trait Lookup: Sized {
         }
         Some(best)
     }
-}
 
-/// Breaks the chain of inlining, which a recursion needs somewhere.
-#[inline(never)]
-fn value_of_recapture(tables: &impl Lookup, position: &Position) -> Option<Verdict> {
-    tables.value_of_capture(position)
+    /// Breaks the chain of inlining, which a recursion needs somewhere.
+    #[inline(never)]
+    fn value_of_recapture(&self, position: &Position) -> Option<Verdict> {
+        self.value_of_capture(position)
+    }
 }

@@ -1,6 +1,6 @@
 //! The values in the databases.
 
-use diarch_checkers::endgame::{Databases, Solution};
+use diarch_checkers::endgame::{Databases, MAX_WHOLE_PIECES, Solution};
 use diarch_checkers::{Move, Position};
 use diarch_search::{Ending, Playthrough, Rules, TablebaseResult, Verdict, Wdl, rank_moves};
 
@@ -54,8 +54,18 @@ fn larger_solutions_agree_with_their_successors() {
     let folder = std::env::var_os("DIARCH_ENDGAME").unwrap();
     let databases = Databases::open(folder.as_ref()).unwrap();
     assert!(databases.max_pieces() > 4 && databases.skipped().is_empty());
-    for pieces in 5..=databases.max_pieces() {
+    for pieces in 5..=databases.max_pieces().min(MAX_WHOLE_PIECES) {
         assert_a_sample_agrees_with_successors(&databases, pieces as usize, 50_000);
+    }
+    let mut random = fastrand::Rng::with_seed(6);
+    for pieces in MAX_WHOLE_PIECES + 1..=databases.max_pieces() {
+        for _ in 0..100_000 {
+            let position = random_position(&mut random, 4, pieces as usize - 4);
+            let by_move =
+                position.legal_moves().into_iter().map(|mv| -databases.verdict(&position.after(mv)).unwrap());
+            // Only a conversion that is a ply too far for the 40-move rule could differ, and that is rare.
+            assert_eq!(databases.verdict(&position), by_move.max().or(Some(Verdict::Loss)), "{position:?}");
+        }
     }
 }
 

@@ -69,7 +69,7 @@ fn a_resumed_build_redoes_only_what_is_missing_or_damaged() {
     let record = |progress| match progress {
         Progress::Written(slice) => events.borrow_mut().push(slice.to_string()),
         Progress::Replacing(file) => events.borrow_mut().push(file.cause),
-        Progress::Kept(_) | Progress::Solved(_) => {}
+        Progress::Starting(_) | Progress::Solved(_) => {}
     };
     endgame::build(folder.path(), 3, &write, &record).unwrap();
     assert_eq!(events.into_inner(), ["corrupt", "0111", "1101", "1020", "2010"]);
@@ -80,7 +80,7 @@ fn a_resumed_build_redoes_only_what_is_missing_or_damaged() {
 fn a_build_refuses_what_it_cannot_do() {
     let folder = built(2);
     let build = |path: &Path, pieces| endgame::build(path, pieces, &write, &|_| ()).unwrap_err();
-    assert!(matches!(build(folder.path(), 7), BuildError::Pieces(7)));
+    assert!(matches!(build(folder.path(), 9), BuildError::Pieces(9)));
     assert!(matches!(build(&folder.path().join("0101.wld"), 2), BuildError::Unwritable(..)));
     let other_build = File::open(folder.path().join(".lock")).unwrap();
     other_build.lock().unwrap();
@@ -153,5 +153,37 @@ fn files_of_format_1_stay_readable() {
     for position in slice.positions().filter(is_stored).step_by(23) {
         assert_eq!(sample.quiet_value(&position), built_in.quiet_value(&position));
         assert_eq!(sample.exact(&position), built_in.exact(&position));
+    }
+}
+
+const SPLIT_SAMPLE: &str = "tests/format-2/1110-35.wld";
+
+/// The positions of the sample's part whose values are stored.
+fn split_sample_positions() -> Vec<Position> {
+    let is_in_part = |it: &Position| it.men(BLACK) & 0xf00 != 0 && it.men(!BLACK) & 0xf000 != 0;
+    let positions = Slice::of(&position("B:W13:B9,K1")).positions();
+    positions.filter(|position| is_in_part(position) && !position.can_capture(BLACK)).collect()
+}
+
+/// The sample is never to be written again.
+#[test]
+fn files_of_format_2_stay_readable() {
+    let sample = open_alone(Path::new(env!("CARGO_MANIFEST_DIR")).join(SPLIT_SAMPLE).parent().unwrap());
+    let (built_in, positions) = (Databases::built_in(), split_sample_positions());
+    assert!(positions.len() > 100);
+    for position in positions {
+        assert_eq!(sample.quiet_value(&position), built_in.verdict(&position), "{position:?}");
+    }
+}
+
+#[test]
+fn no_change_of_one_byte_in_a_part_is_trusted() {
+    let original = fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(SPLIT_SAMPLE)).unwrap();
+    let (folder, position) = (tempfile::tempdir().unwrap(), split_sample_positions()[0]);
+    for place in 0..original.len() {
+        let mut damaged = original.clone();
+        damaged[place] ^= 1;
+        fs::write(folder.path().join("1110-35.wld"), damaged).unwrap();
+        assert_eq!(open_alone(folder.path()).quiet_value(&position), None, "byte {place}");
     }
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::Host;
 use crate::analysis::{Analysable, Situation};
-use crate::ballots::{BALLOT_PLIES, ballots, is_ballot};
+use crate::ballots::{BALLOT_PLIES, Ballot, is_ballot};
 use crate::record::{Checkers, Chess};
 
 /// Pieces as somebody has put them on the board.
@@ -94,7 +94,7 @@ impl BoardGame for Checkers {
     }
 
     fn random_opening() -> Situation<Self> {
-        Situation { start: Self::start(), moves: fastrand::choice(ballots()).unwrap_or_default() }
+        Situation { start: Self::start(), moves: Ballot::random().moves.clone() }
     }
 
     fn book_moves(&self, _host: &dyn Host) -> Result<Vec<(Self::Move, String)>> {
@@ -114,7 +114,9 @@ impl BoardGame for Checkers {
         let is_last = played + 1 == BALLOT_PLIES;
         let note = |mv| match count_ballots(&self.after(mv), BALLOT_PLIES - played - 1) {
             0 => "not in the deck".to_owned(),
-            _ if is_last => "a ballot".to_owned(),
+            _ if is_last => {
+                Ballot::leading_to(self.after(mv).key()).map(Ballot::to_string).unwrap_or_default()
+            }
             1 => "1 ballot".to_owned(),
             count => format!("{count} ballots"),
         };

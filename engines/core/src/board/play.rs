@@ -15,9 +15,6 @@ use super::tree::{self, Tree};
 use super::view::{Start, Step};
 use crate::analysis::Situation;
 use crate::play::{Finish, GameInPlay, Seat};
-use crate::record::Ply;
-
-const BALLOT_COMMENT: &str = "ballot";
 
 #[derive(Deserialize)]
 pub struct NewGame {
@@ -50,10 +47,9 @@ impl NewGame {
             Player::Name(name) => Seat::Person(name),
         });
         let control = self.clock.map(|text| text.parse()).transpose().context("the clock")?;
-        let mut record = GameInPlay::new(opening.start, seats, control, &self.date).to_save();
+        let mut record =
+            GameInPlay::new(opening.start, seats, control, &self.date).with_ballot(&opening.moves).to_save();
         record.tags.set("Event", "diarch board");
-        let ballot = |mv| Ply { comments: vec![BALLOT_COMMENT.to_owned()], ..Ply::new(Some(mv)) };
-        record.line.plies.extend(opening.moves.into_iter().map(ballot));
         Ok(state(GameInPlay::resume(record)?))
     }
 }
@@ -92,7 +88,7 @@ impl Play {
             Action::Move(text) => game.play(game.position().parse_move(text)?),
             Action::EngineMove => engine_move(&mut game, engines, context)?,
             Action::Hint => hint = engines.with_opponent(context, |it, signals| it.hint(&game, signals))?,
-            Action::Undo => undo(&mut game)?,
+            Action::Undo => ensure!(game.undo(), "there is no move to take back"),
             Action::Resign => {
                 game.finish(Finish::Resignation, game.engine_side().map_or(game.mover(), |side| !side));
             }
@@ -118,20 +114,6 @@ fn engine_move<G: BoardGame>(
     if let Some(mv) = mv.filter(|_| game.ending().is_none()) {
         game.play(mv);
     }
-    Ok(())
-}
-
-fn undo<G: BoardGame>(game: &mut GameInPlay<G>) -> Result<()> {
-    let ballot_plies = |game: &GameInPlay<G>| {
-        game.record()
-            .line
-            .plies
-            .iter()
-            .filter(|ply| ply.comments.iter().any(|it| it == BALLOT_COMMENT))
-            .count()
-    };
-    let before = ballot_plies(game);
-    ensure!(game.undo() && ballot_plies(game) == before, "there is no move to take back");
     Ok(())
 }
 

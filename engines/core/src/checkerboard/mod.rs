@@ -2,6 +2,7 @@
 //! host of another engine's library.
 
 pub mod board;
+pub mod book;
 pub mod clock;
 pub mod player;
 
@@ -51,3 +52,6 @@ pub fn claim(verdict: Option<Verdict>) -> c_int {
 pub fn claimed_verdict(returned: c_int) -> Option<Verdict> {
     [Verdict::Draw, Verdict::Win, Verdict::Loss].into_iter().find(|&verdict| claim(Some(verdict)) == returned)
 }
+
+/// Names the file in which the plug-in keeps its settings. If it is empty, none are read or kept.
+pub const SETTINGS_VARIABLE: &str = "DIARCH_SETTINGS";

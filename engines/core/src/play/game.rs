@@ -6,9 +6,11 @@ use anyhow::{Context, Result, ensure};
 use diarch_search::{Level, Playthrough, Side};
 
 use super::{Clock, Finish, TimeControl, parse_seconds};
+use crate::ballots::name_ballot;
 use crate::record::{Line, Ply, Record, Recordable, Tags};
 
 const ENGINE_NAME: &str = "diarch level ";
+const BALLOT_COMMENT: &str = "ballot";
 /// PGN's values for the tags `WhiteType` and `BlackType`.
 const HUMAN: &str = "human";
 const PROGRAM: &str = "program";
@@ -36,6 +38,14 @@ impl<G: Recordable> GameInPlay<G> {
         let mut game = Self { record, control, used: Duration::ZERO };
         Side::BOTH.into_iter().zip(seats).for_each(|(side, seat)| game.seat(side, seat));
         game
+    }
+
+    /// Starts with moves that were drawn by lot, and so cannot be taken back.
+    pub fn with_ballot(mut self, moves: &[G::Move]) -> Self {
+        let drawn = |&mv| Ply { comments: vec![BALLOT_COMMENT.to_owned()], ..Ply::new(Some(mv)) };
+        self.record.line.plies.extend(moves.iter().map(drawn));
+        name_ballot(&mut self.record);
+        self
     }
 
     pub fn resume(record: Record<G>) -> Result<Self> {
@@ -126,8 +136,10 @@ impl<G: Recordable> GameInPlay<G> {
 
     /// Goes back to the last turn of a person's, clocks and all. False if there was none.
     pub fn undo(&mut self) -> bool {
-        let by_person =
-            self.record.plies().map(|(position, _)| self.level(position.side_to_move()).is_none());
+        let by_person = self.record.plies().map(|(position, ply)| {
+            self.level(position.side_to_move()).is_none()
+                && !ply.comments.iter().any(|it| it == BALLOT_COMMENT)
+        });
         let Some(last) = by_person.collect::<Vec<_>>().into_iter().rposition(|is_person| is_person) else {
             return false;
         };

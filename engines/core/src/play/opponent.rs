@@ -43,7 +43,10 @@ impl<G: Analysable> Opponent<G> {
         });
         let average_time = clock.is_none().then_some(THINKING_TIME);
         let limits = Limits { clock, average_time, overhead: MOVE_OVERHEAD, ..Limits::default() };
-        Some(self.search(game, level, &limits, signals)?.moves[0])
+        // The lower levels have their own ways of varying, and the book would make them stronger.
+        let from_book =
+            (level == Level::FULL).then(|| game.position().book_move(&limits, self.engine.threads()));
+        from_book.flatten().or_else(|| Some(self.search(game, level, &limits, signals)?.moves[0]))
     }
 
     pub fn hint(&mut self, game: &GameInPlay<G>, signals: &Signals) -> Option<G::Move> {

@@ -6,6 +6,7 @@ use diarch_search::Side;
 
 use super::{Review, remark, white};
 use crate::analysis::{Analysable, Analysis, Score};
+use crate::ballots::name_ballot;
 use crate::record::{GameKind, Line, Record};
 
 /// A better line is shown this far, unless it ends the game.
@@ -16,6 +17,7 @@ const MATING_VARIATION_PLIES: usize = 79;
 impl<G: Analysable> Review<G> {
     pub fn annotated(&self) -> Record<G> {
         let mut record = self.record.clone();
+        name_ballot(&mut record);
         // CheckerBoard takes all from a `[` past two quotes to a `]` for a tag, even among the moves.
         let has_brackets = G::KIND == GameKind::Chess || !has_quotes(&record.line);
         for (index, ply) in record.line.plies.iter_mut().enumerate() {

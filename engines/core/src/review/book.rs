@@ -1,8 +1,8 @@
 //! The moves that nobody chose: those of an opening book, and a ballot in checkers.
 
 use crate::analysis::Analysable;
-use crate::ballots::{BALLOT_PLIES, is_ballot};
-use crate::record::{GameKind, Record};
+use crate::ballots::{BALLOT_PLIES, Class, ballot_of};
+use crate::record::Record;
 
 /// By ply.
 pub(super) fn book_plies<G: Analysable>(record: &Record<G>) -> Vec<bool> {
@@ -13,10 +13,7 @@ pub(super) fn book_plies<G: Analysable>(record: &Record<G>) -> Vec<bool> {
 
 /// Records seldom say whether the opening was drawn by lot, so every opening of the deck is taken to be.
 fn opens_with_ballot<G: Analysable>(record: &Record<G>) -> bool {
-    let opening = record.plies().nth(BALLOT_PLIES - 1).map(|(position, ply)| ply.played_in(&position));
-    G::KIND == GameKind::Checkers
-        && record.start.key() == G::start().key()
-        && opening.is_some_and(|position| is_ballot(position.key()))
+    ballot_of(record).is_some_and(|ballot| ballot.class != Class::Barred)
 }
 
 /// Match runners and GUIs write `book`, `(Book)`, `Book move` or `book, White mates`, and may put commands

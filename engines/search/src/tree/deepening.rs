@@ -73,11 +73,14 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// those with the best result if it sees the mate, and otherwise only one that they call playable.
     fn search_rank(&mut self, moves: &mut [RootMove<G::Move>], rank: usize) -> Step {
         if let Some(best) = moves[rank..].iter().filter_map(|root_move| root_move.line.tablebase).max() {
-            let game = self.job.game;
-            let is_playable = |result: TablebaseResult| result.is_playable(best, game);
-            self.search_among(moves, rank, |result| result.wdl == best.wdl)?;
+            let job = self.job;
+            let resists =
+                |mv| rank > 0 || job.longest_defences.is_empty() || job.longest_defences.contains(&mv);
+            let is_playable = |mv, result: TablebaseResult| result.is_playable(best, job.game) && resists(mv);
+            self.search_among(moves, rank, |_, result| result.wdl == best.wdl)?;
             let found = &moves[rank].line;
-            if found.score.plies_to_end().is_none() && !found.tablebase.is_some_and(is_playable) {
+            let is_found_playable = found.tablebase.is_some_and(|result| is_playable(found.moves[0], result));
+            if found.score.plies_to_end().is_none() && !is_found_playable {
                 self.search_among(moves, rank, is_playable)?;
             }
         } else {
@@ -91,9 +94,10 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         &mut self,
         moves: &mut [RootMove<G::Move>],
         rank: usize,
-        is_wanted: impl Fn(TablebaseResult) -> bool,
+        is_wanted: impl Fn(G::Move, TablebaseResult) -> bool,
     ) -> Step {
-        let is_wanted = |root_move: &RootMove<G::Move>| root_move.line.tablebase.is_some_and(&is_wanted);
+        let is_wanted =
+            |it: &RootMove<G::Move>| it.line.tablebase.is_some_and(|result| is_wanted(it.mv(), result));
         moves[rank..].sort_by_key(|root_move| !is_wanted(root_move));
         let end = rank + moves[rank..].partition_point(is_wanted);
         self.aspiration_search(&mut moves[..end], rank)

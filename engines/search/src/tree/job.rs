@@ -6,12 +6,13 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use super::Depth;
 use super::voting::ThreadResults;
 use crate::clock::Budget;
+use crate::defence::{Defence, MOST_PROBES};
 use crate::game::{Game, Verdict};
 use crate::limits::{Limits, Purpose};
 use crate::playthrough::Playthrough;
 use crate::report::{Effort, Observer, Progress};
 use crate::signals::Signals;
-use crate::tablebase::{TablebaseResult, rank_moves};
+use crate::tablebase::{TablebaseResult, Wdl, rank_moves};
 use crate::tt::TranspositionTable;
 use crate::tuning::Tuning;
 
@@ -39,6 +40,8 @@ pub struct Job<'a, G: Game> {
     /// Best first, if the tablebases know them.
     pub root_moves: Vec<(G::Move, Option<TablebaseResult>)>,
     pub verdict: Option<Verdict>,
+    /// In a lost ending, the moves that resist longest. There are none if that is not known.
+    pub longest_defences: Vec<G::Move>,
     /// Set when an iteration that ended during pondering had already taken long enough.
     pub satisfied: AtomicBool,
     pub(super) thread_results: ThreadResults,
@@ -74,6 +77,15 @@ impl<'a, G: Game> Job<'a, G> {
         if limits.is_timed() {
             log::debug!("clock: {budget}");
         }
+        let mut longest_defences = Vec::new();
+        if root_moves.len() > 1
+            && best.is_some_and(|best| best.wdl == Wdl::Loss && best.has_planned_defence(game))
+        {
+            let moves: Vec<_> = root_moves.iter().map(|&(mv, _)| mv).collect();
+            let probes = limits.nodes.unwrap_or(u64::MAX).min(MOST_PROBES);
+            let must_stop = || budget.must_stop(signals) || budget.is_half_spent(signals);
+            longest_defences = Defence::new(tablebases, probes, &must_stop).longest(game.position(), &moves);
+        }
         Self {
             game,
             limits,
@@ -85,6 +97,7 @@ impl<'a, G: Game> Job<'a, G> {
             budget,
             root_moves,
             verdict: best.and_then(|best| best.wdl.verdict()),
+            longest_defences,
             satisfied: AtomicBool::new(false),
             thread_results: ThreadResults::new(threads),
             observer,

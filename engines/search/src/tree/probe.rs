@@ -51,6 +51,11 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         }
         let Some(verdict) = self.positions[node.ply].probe(self.job.tablebases) else { return Continue(()) };
         self.tablebase_hits += 1;
+        // From a root that is won already, only a move that restarts the counter is progress.
+        let has_progressed = (self.positions[node.ply].reversible_plies() as usize) < node.ply;
+        if verdict != Verdict::Draw && !has_progressed && self.job.is_in_tablebases() {
+            return Continue(());
+        }
         let score = match verdict {
             Verdict::Win => Score::tablebase_win_in(node.ply),
             Verdict::Draw => Score::DRAW,

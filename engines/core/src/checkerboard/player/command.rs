@@ -2,17 +2,18 @@
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use diarch_checkers::Position;
-use diarch_checkers::endgame::{Databases, Skipped, default_folder};
+use diarch_checkers::book::{Book, Mode};
+use diarch_checkers::endgame::{Databases, MAX_BUILD_PIECES, Skipped, default_folder};
 use diarch_search::{Engine, Level, MAX_HASH_MB, MAX_THREADS, Notation, Tunable, Tuning};
 
 use super::settings::Settings;
 use super::{History, Player, lock};
+use crate::checkerboard::book::open_book;
 
 const NAME: &str = concat!("diarch ", env!("CARGO_PKG_VERSION"));
-const MANUAL: &str = "checkers.md";
 const PROTOCOL_VERSION: usize = 2;
 /// PDN's number for English checkers.
 const GAME_TYPE: usize = 21;
@@ -48,11 +49,7 @@ impl Player {
         let (key, value) = first_word(rest);
         match verb.as_str() {
             "name" => Ok(NAME.into()),
-            "about" => Ok(format!(
-                "{NAME} plays English checkers with a network learnt from self-play. Licence: {}.",
-                env!("CARGO_PKG_LICENSE")
-            )),
-            "help" => Ok(MANUAL.into()),
+            "about" => Ok(self.about()),
             "get" | "set" if key.is_empty() => Err(invalid(format!("{verb} needs a key, such as hashsize"))),
             "get" => self.get(&key),
             "set" => self.set(&key, value),
@@ -60,18 +57,35 @@ impl Player {
         }
     }
 
+    fn about(&self) -> String {
+        let settings = lock(&self.settings);
+        let book = match settings.book_mode {
+            Mode::Off => "off".into(),
+            _ => format!("{} positions", settings.book().entries().len()),
+        };
+        format!(
+            "{NAME} plays English checkers with a network learnt from self-play. Databases: {}. Book: {book}. \
+             Licence: {}.",
+            extent(&settings.databases_in_use()),
+            env!("CARGO_PKG_LICENSE")
+        )
+    }
+
     fn get(&self, key: &str) -> Result<String, CommandError> {
         let settings = lock(&self.settings);
         let number = match key {
             "allscores" => settings.all_scores.into(),
-            "book" => 0,
+            "book" => settings.book_mode as usize,
+            "bookfile" => return Ok(settings.book_path().display().to_string()),
             "cpus" => std::thread::available_parallelism().map_or(1, usize::from),
+            "dbmbytes" => settings.database_mb(),
             "dbpath" => return Ok(settings.folder().display().to_string()),
             "enable_wld" => settings.databases_enabled().into(),
             "evalfile" => return Ok(settings.network_path().display().to_string()),
             "gametype" => GAME_TYPE,
             "hashsize" => settings.hash_mb,
             "level" => settings.level.number(),
+            "max_dbpieces" => settings.database_pieces() as usize,
             "protocolversion" => PROTOCOL_VERSION,
             "searchthreads" => settings.threads,
             _ => return Ok(tunable(key)?.value_in(&settings.tuning).to_string()),
@@ -83,7 +97,10 @@ impl Player {
         let number = |range| parse_number(key, value, range);
         match key {
             "allscores" => self.change(parse_switch(key, value)?, |settings, on| settings.all_scores = on)?,
-            "book" => _ = number(0..=3)?,
+            "book" => self.change(Mode::ALL[number(0..=3)?], |settings, mode| settings.book_mode = mode)?,
+            "bookfile" => self.load_book(value)?,
+            "check_wld_dir" => return Ok(check_folder(&parse_path(value))),
+            "dbmbytes" => self.change(number(0..=MAX_HASH_MB)?, Settings::read_ahead)?,
             "dbpath" => return self.open_folder(value),
             "enable_wld" => self.change(parse_switch(key, value)?, Settings::enable_databases)?,
             "evalfile" => self.load_network(value)?,
@@ -100,6 +117,10 @@ impl Player {
             "level" => self.change(Level::new(number(0..=Level::FULL.number())?), |settings, level| {
                 settings.level = level
             })?,
+            // CheckerBoard offers more pieces than there are databases of.
+            "max_dbpieces" => {
+                self.change((number(0..=24)? as u32).min(MAX_BUILD_PIECES), Settings::limit_databases)?
+            }
             "searchthreads" => {
                 self.change(number(1..=MAX_THREADS)?, |settings, count| settings.threads = count)?
             }
@@ -129,6 +150,14 @@ impl Player {
         Ok(())
     }
 
+    fn load_book(&self, text: &str) -> Result<(), CommandError> {
+        let path = parse_path(text);
+        let book = if path.as_os_str().is_empty() { Ok(Book::shipped()) } else { open_book(&path) };
+        self.change(book.map_err(|error| invalid(format!("{error:#}")))?, |settings, book| {
+            settings.use_book(path, book)
+        })
+    }
+
     fn load_network(&self, text: &str) -> Result<(), CommandError> {
         let path = parse_path(text);
         let network =
@@ -154,6 +183,29 @@ impl Player {
 
 fn tunable(key: &str) -> Result<&'static Tunable, CommandError> {
     Tuning::option(key).ok_or(CommandError::UnknownKey)
+}
+
+fn extent(databases: &Databases) -> String {
+    match (databases.complete_pieces(), databases.max_pieces()) {
+        (_, 0) => "none".into(),
+        (complete, most) if complete == most => format!("up to {most} pieces"),
+        (complete, most) => format!("up to {complete} pieces, and some of up to {most}"),
+    }
+}
+
+/// What a folder would give, for a person to read.
+fn check_folder(folder: &Path) -> String {
+    match Databases::open(folder) {
+        Err(error) => format!("cannot read {}: {error}", folder.display()),
+        Ok(found) if found.max_pieces() == Databases::built_in().max_pieces() => format!(
+            "The folder adds nothing to the built-in databases of {} pieces; diarch endgame build makes more{}",
+            found.max_pieces(),
+            list_skipped(&found.unusable())
+        ),
+        Ok(found) => {
+            format!("The folder has databases of {}{}", extent(&found), list_skipped(&found.unusable()))
+        }
+    }
 }
 
 fn list_skipped(files: &[Skipped]) -> String {

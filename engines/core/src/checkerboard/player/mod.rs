@@ -7,15 +7,18 @@ mod settings;
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 use std::time::Duration;
 
+use diarch_checkers::book::Mode;
+use diarch_checkers::endgame::Databases;
 use diarch_checkers::{Move, Position};
 use diarch_search::{
-    Bound, Effort, Ending, Engine, EngineError, Game, Limits, Line, Playthrough, Progress, Rules, Score,
-    Signals, Verdict,
+    Bound, Effort, Ending, Engine, EngineError, Game, Level, Limits, Line, Playthrough, Progress, Rules,
+    Score, Signals, Verdict, rank_moves,
 };
 
 pub use self::command::{CommandError, first_word};
 pub use self::history::History;
 use self::settings::Settings;
+use super::book::book_lines;
 
 /// What a host is assumed to lose between the engine and its clock.
 const CLOCK_OVERHEAD: Duration = Duration::from_millis(10);
@@ -43,6 +46,8 @@ pub struct Player {
     settings: Mutex<Settings>,
     /// From `set gamehist`, for the next search only.
     history: Mutex<Option<Playthrough<Position>>>,
+    /// CheckerBoard calls a game drawn one ply before the 40-move rule does.
+    converts_early: bool,
 }
 
 /// A panic that the plug-in has caught must not end all later calls.
@@ -53,11 +58,29 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Player {
     /// A player with the default settings and the installed databases.
     pub fn new() -> Result<Self, EngineError> {
-        let mut engine = Engine::new()?;
+        Self::with(Engine::new()?, Mode::Off, false)
+    }
+
+    /// The same for the plug-in, in which the book is on.
+    pub fn for_plug_in() -> Result<Self, EngineError> {
+        Self::with(Engine::with_temporary_threads()?, Mode::Good, true)
+    }
+
+    fn with(
+        mut engine: Engine<Position>,
+        book_mode: Mode,
+        converts_early: bool,
+    ) -> Result<Self, EngineError> {
         let mut settings = Settings::of(&engine);
+        settings.book_mode = book_mode;
         // Clearing the tables also brings in their pages, which would otherwise cost the first move.
         settings.apply(&mut engine)?;
-        Ok(Self { engine: Mutex::new(engine), settings: Mutex::new(settings), history: Mutex::default() })
+        Ok(Self {
+            engine: Mutex::new(engine),
+            settings: Mutex::new(settings),
+            history: Mutex::default(),
+            converts_early,
+        })
     }
 
     /// Makes the next search start from nothing.
@@ -88,6 +111,16 @@ impl Player {
         lock(&self.settings).all_scores
     }
 
+    /// The book's moves, with the one to play first. With none, or if all moves are to be scored, it is for
+    /// [`Self::choose_move`].
+    pub fn book_lines(&self, position: &Position, limits: &Limits<Move>) -> Vec<Line<Move>> {
+        let settings = lock(&self.settings);
+        if settings.book_mode == Mode::Off || settings.level != Level::FULL || settings.all_scores {
+            return Vec::new();
+        }
+        book_lines(settings.book(), settings.book_mode, position, limits, settings.threads)
+    }
+
     /// Searches until `limits` or `signals` end it.
     pub fn choose_move(
         &self,
@@ -112,23 +145,29 @@ impl Player {
                 listener(lines, effort);
             }
         };
+        let is_hurried = self.converts_early && game.position().reversible_plies() > 0;
+        let hurried = is_hurried.then(|| game.with_position(game.position().with_counter_advanced()));
         let outcome = engine.play(
             level,
-            game,
+            hurried.as_ref().unwrap_or(game),
             &Limits { multi_pv: lines, overhead, ..limits },
             signals,
             Some(&observer),
         );
         let line = &outcome.lines[0];
-        Answer { mv: Some(line.moves[0]), claim: claim(game, line) }
+        Answer { mv: Some(line.moves[0]), claim: claim(game, line, engine.tablebases()) }
     }
 }
 
-fn claim(game: &Playthrough<Position>, line: &Line<Move>) -> Option<Verdict> {
+/// By the rules as they stand, whatever counter the search was given.
+fn claim(game: &Playthrough<Position>, line: &Line<Move>, databases: &Databases) -> Option<Verdict> {
+    let ranked = line.tablebase.and_then(|_| rank_moves(game, databases)).unwrap_or_default();
+    let known =
+        ranked.iter().find(|&&(mv, _)| mv == line.moves[0]).and_then(|(_, result)| result.wdl.verdict());
     match game.after(line.moves[0]).ending() {
         Some(Ending::Loss) => Some(Verdict::Win),
         Some(_) => Some(Verdict::Draw),
-        None if line.tablebase.is_some() => line.verdict(),
+        None if known.is_some() => known,
         None if line.score.is_win() && line.bound != Bound::Upper => Some(Verdict::Win),
         None if line.score.is_loss() && line.bound != Bound::Lower => Some(Verdict::Loss),
         None => None,

@@ -1,12 +1,16 @@
 //! The options that a host can set. They reach the engine when it is not searching.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use diarch_checkers::Position;
-use diarch_checkers::endgame::{Databases, default_folder};
+use diarch_checkers::book::{Book, Mode};
+use diarch_checkers::endgame::{Databases, MAX_BUILD_PIECES, default_folder};
 use diarch_nnue::Network;
 use diarch_search::{Engine, EngineError, Level, Tuning};
+
+/// Enough for the values of up to six pieces, which are read in any case.
+const DEFAULT_DATABASE_MB: usize = 64;
 
 #[derive(Clone)]
 pub struct Settings {
@@ -15,9 +19,17 @@ pub struct Settings {
     pub all_scores: bool,
     pub level: Level,
     pub tuning: Tuning,
+    pub book_mode: Mode,
+    /// Empty for the shipped book.
+    book_path: PathBuf,
+    /// The shipped book is unpacked when it is first needed.
+    book: Arc<OnceLock<Book>>,
     folder: PathBuf,
     databases: Arc<Databases>,
     databases_enabled: bool,
+    database_pieces: u32,
+    /// How much of the databases is read ahead.
+    database_mb: usize,
     /// Empty for the shipped network.
     network_path: PathBuf,
     /// A network that the engine has yet to get.
@@ -34,15 +46,32 @@ impl Settings {
             all_scores: false,
             level: Level::FULL,
             tuning: engine.tuning(),
+            book_mode: Mode::Off,
+            book_path: PathBuf::new(),
+            book: Arc::default(),
             folder: PathBuf::new(),
             databases: Arc::default(),
             databases_enabled: true,
+            database_pieces: MAX_BUILD_PIECES,
+            database_mb: DEFAULT_DATABASE_MB,
             network_path: PathBuf::new(),
             new_network: None,
             is_stale: true,
         };
         settings.use_databases(default_folder().unwrap_or_default(), Databases::installed());
         settings
+    }
+
+    pub fn book(&self) -> &Book {
+        self.book.get_or_init(Book::shipped)
+    }
+
+    pub fn book_path(&self) -> &PathBuf {
+        &self.book_path
+    }
+
+    pub fn use_book(&mut self, path: PathBuf, book: Book) {
+        (self.book_path, self.book) = (path, Arc::new(book.into()));
     }
 
     pub fn folder(&self) -> &PathBuf {
@@ -54,6 +83,7 @@ impl Settings {
             log::warn!("skipped {file}");
         }
         (self.folder, self.databases) = (folder, Arc::new(databases));
+        self.read_ahead(self.database_mb);
         self.forget();
     }
 
@@ -66,8 +96,29 @@ impl Settings {
         self.databases_enabled = enabled;
     }
 
-    fn databases_in_use(&self) -> Arc<Databases> {
-        if self.databases_enabled { self.databases.clone() } else { Arc::default() }
+    pub fn database_pieces(&self) -> u32 {
+        self.database_pieces
+    }
+
+    pub fn limit_databases(&mut self, pieces: u32) {
+        self.is_stale |= pieces != self.database_pieces;
+        self.database_pieces = pieces;
+    }
+
+    pub fn database_mb(&self) -> usize {
+        self.database_mb
+    }
+
+    pub fn read_ahead(&mut self, megabytes: usize) {
+        self.database_mb = megabytes;
+        self.databases_in_use().read_ahead(megabytes.saturating_mul(1 << 20));
+    }
+
+    pub fn databases_in_use(&self) -> Arc<Databases> {
+        match if self.databases_enabled { self.database_pieces } else { 0 } {
+            pieces if pieces >= self.databases.max_pieces() => self.databases.clone(),
+            pieces => Arc::new(Databases::clone(&self.databases).up_to(pieces)),
+        }
     }
 
     pub fn network_path(&self) -> &PathBuf {
@@ -90,6 +141,10 @@ impl Settings {
         if std::mem::take(&mut self.is_stale) {
             engine.set_tablebases(self.databases_in_use());
             engine.clear();
+        }
+        // This keeps the unpacking off the clock.
+        if self.book_mode != Mode::Off {
+            self.book();
         }
         *engine.tuning_mut() = self.tuning;
         engine.set_hash(self.hash_mb)?;

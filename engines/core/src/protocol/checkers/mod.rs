@@ -4,11 +4,11 @@ mod command;
 pub mod replies;
 
 use diarch_checkers::{Move, Position};
-use diarch_search::{Limits, Line, Playthrough, Rules, Signals};
+use diarch_search::{Effort, Limits, Line, Playthrough, Rules, Signals};
 
 pub use self::command::Command;
 use super::{Protocol, Request, Sink, Task, one_line};
-use crate::checkerboard::player::{CommandError, Player, first_word};
+use crate::checkerboard::player::{Answer, CommandError, Player, first_word};
 
 pub struct TextProtocol {
     player: Player,
@@ -86,6 +86,10 @@ impl TextProtocol {
             }
         };
         let history = self.player.take_history(self.game.position());
+        if let Some(line) = self.player.book_lines(self.game.position(), &limits).first() {
+            self.sink.send(replies::status(line, Effort::default(), None));
+            return replies::answer(Answer { mv: Some(line.moves[0]), claim: None });
+        }
         replies::answer(self.player.choose_move(
             history.as_ref().unwrap_or(&self.game),
             limits,

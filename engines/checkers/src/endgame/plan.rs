@@ -1,0 +1,61 @@
+//! What a build has to solve, in which order, and what that will take.
+
+use std::time::Duration;
+
+use super::part::Part;
+use super::slice::Slice;
+
+pub const MAX_BUILD_PIECES: u32 = 8;
+/// Larger slices would not fit in memory, so they are split, and have no distances.
+pub const MAX_WHOLE_PIECES: u32 = 6;
+/// The larger slices that are more lopsided than this are seldom in doubt.
+pub const MAX_SPLIT_SIDE: u32 = 4;
+
+/// The parts of up to `pieces` pieces. Each comes after all that its conversions lead to, or their mirrors.
+pub fn parts_up_to(pieces: u32) -> Vec<Part> {
+    parts(pieces, MAX_WHOLE_PIECES)
+}
+
+pub(super) fn parts(pieces: u32, whole_pieces: u32) -> Vec<Part> {
+    let parts_of = |slice: Slice| match slice.pieces() > whole_pieces {
+        false => vec![Part::whole(slice)],
+        true if slice.larger_side() <= MAX_SPLIT_SIDE => Part::split(slice),
+        true => Vec::new(),
+    };
+    Slice::up_to(pieces).into_iter().flat_map(parts_of).collect()
+}
+
+/// What some parts take to build, going by the figures in `docs/endgame.md`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Estimate {
+    pub positions: u64,
+    pub disk_bytes: u64,
+    pub cpu_time: Duration,
+}
+
+impl Estimate {
+    pub(super) fn of(parts: impl Iterator<Item = Part>) -> Self {
+        parts.fold(Self::default(), |sum, part| {
+            let (positions_per_byte, nanoseconds) = if part.ranks.is_some() { (16, 130) } else { (16, 100) };
+            let positions = part.position_count();
+            Self {
+                positions: sum.positions + positions,
+                disk_bytes: sum.disk_bytes + positions / positions_per_byte,
+                cpu_time: sum.cpu_time + Duration::from_nanos(positions * nanoseconds),
+            }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_larger_sets_have_the_published_counts() {
+        let parts = parts_up_to(8);
+        let count =
+            |pieces| Estimate::of(parts.iter().copied().filter(|it| it.slice.pieces() == pieces)).positions;
+        assert_eq!([7, 8].map(count), [19_055_258_760, 111_378_534_401]);
+    }
+}
