@@ -36,7 +36,7 @@ pub struct Estimate {
 impl Estimate {
     pub(super) fn of(parts: impl Iterator<Item = Part>) -> Self {
         parts.fold(Self::default(), |sum, part| {
-            let (positions_per_byte, nanoseconds) = if part.ranks.is_some() { (16, 130) } else { (16, 100) };
+            let (positions_per_byte, nanoseconds) = if part.ranks.is_some() { (27, 320) } else { (16, 150) };
             let positions = part.position_count();
             Self {
                 positions: sum.positions + positions,
