@@ -1,10 +1,11 @@
 #!/usr/bin/env node
 // The `diarch` command: a protocol on standard input and output, or `bench`.
 
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { parseArgs } from "node:util";
-import { Program } from "./runtime.js";
+import { startThread } from "./thread.js";
 
 const HELP = `A chess and English checkers engine, in WebAssembly.
 
@@ -29,7 +30,7 @@ function main() {
   const words = process.argv.slice(2).join(" ");
   if (command === "bench" && !rest.length) {
     if (![undefined, "chess", "checkers"].includes(/** @type {string} */ (game))) throw new Error("--game is chess or checkers");
-    return new Program(`bench ${game ?? "chess"}`, print).ended;
+    return once(startThread(`bench ${game ?? "chess"}`).on("message", print), "exit");
   }
   if (words && words !== "checkers") throw new Error(`this package cannot do '${words}'\n\n${HELP}`);
   return speak(words || "chess");
@@ -38,9 +39,9 @@ function main() {
 /** @param {string} game */
 function speak(game) {
   if (process.stdin.isTTY && game === "chess") console.error("diarch is waiting for UCI commands; `diarch --help` shows what else it does.");
-  const program = new Program(game, print);
-  createInterface({ input: process.stdin }).on("line", line => program.send(line)).on("close", () => program.endInput());
-  return program.ended.finally(() => process.stdin.destroy());
+  const thread = startThread(game).on("message", print);
+  createInterface({ input: process.stdin }).on("line", line => thread.postMessage(line)).on("close", () => thread.postMessage(null));
+  return once(thread, "exit").finally(() => process.stdin.destroy());
 }
 
 // An engine that cannot be heard has no reason to go on.

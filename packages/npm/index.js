@@ -1,5 +1,7 @@
 // Starts diarch in a worker, in a browser or in Node. index.d.ts describes it.
 
+import { startThread } from "./thread.js";
+
 /** Each game's ping, and the reply to it. */
 const PINGS = { chess: ["isready", "readyok"], checkers: ["ping", "pong"] };
 
@@ -10,12 +12,7 @@ const PINGS = { chess: ["isready", "readyok"], checkers: ["ping", "pong"] };
  * @returns {{ postMessage(line: string): void, terminate(): unknown }}
  */
 function startWorker(name, onMessage, onError) {
-  if (typeof Worker === "undefined") {
-    const { Worker: Thread } = process.getBuiltinModule("node:worker_threads");
-    // A worker refuses some of the flags that it would inherit, such as --input-type.
-    const thread = new Thread(new URL("worker.js", import.meta.url), { workerData: name, execArgv: [] });
-    return thread.on("message", onMessage).on("error", onError);
-  }
+  if (typeof Worker === "undefined") return startThread(name).on("message", onMessage).on("error", onError);
   const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module", name });
   worker.onmessage = event => onMessage(event.data);
   worker.onerror = event => {

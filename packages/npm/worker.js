@@ -1,4 +1,5 @@
-// diarch in a worker, a line in each message. The worker's name picks the program, which is chess without one.
+// diarch in a worker, a line in each message, and null at the end of the input. The worker's name picks the program,
+// which is chess without one.
 
 import { Program } from "./runtime.js";
 
@@ -14,7 +15,7 @@ const program = new Program(name, text => text.split("\n").forEach(line => port.
   download.then(end, end);
 });
 
-port.onmessage = ({ data }) => program.send(data instanceof ArrayBuffer ? data : String(data));
+port.onmessage = ({ data }) => data === null ? program.endInput() : program.send(data instanceof ArrayBuffer ? data : String(data));
 
 program.ended.then(() => port.close(), error => {
   if (name !== "board") port.postMessage(`${name === "chess" ? "info string" : "error"} ${error.message.replaceAll("\n", " ")}`);

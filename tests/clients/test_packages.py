@@ -125,6 +125,13 @@ def test_webassembly_searches_as_the_native_program_does(npm_user, arguments, ty
     assert last_words(npm_user.runs("diarch", *arguments, typed=typed)) == last_words(native)
 
 
+def test_long_lines_fit_the_stack_once_node_has_optimised_the_search(npm_user):
+    optimised = ["node", "--no-liftoff", "node_modules/diarch/cli.js"]
+    blocked_pawns = "8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w - - 0 1"
+    output = npm_user.runs(*optimised, typed=f"position fen {blocked_pawns}\ngo nodes 300000\n")
+    assert max(map(int, re.findall(r"seldepth (\d+)", output))) >= 35
+
+
 @pytest.mark.parametrize(("game", "words"), [("chess", []), ("checkers", ["arg=checkers"])])
 def test_the_npm_command_plays_whole_games(npm_user, game, words):
     match = [DIARCH, "match", "-game", game, "-engine", "cmd=diarch", "name=npm", *words, "-each", "nodes=50"]
