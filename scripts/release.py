@@ -162,7 +162,7 @@ class Release:
         shutil.copytree(ROOT / "web", folder, ignore=ignored, dirs_exist_ok=True)
         (folder / "static/socket.js").replace(folder / "app/socket.js")
         (folder / "static").rmdir()
-        self.add_engine(folder / "engine", "cli.js", "index.*", "package.json", "README.md")
+        self.add_engine(folder / "engine", "cli.js", "index.*", "thread.js", "package.json", "README.md")
         shutil.rmtree(DIST / "site", ignore_errors=True)
         shutil.copytree(folder, DIST / "site")
         return Path(shutil.make_archive(str(DIST / f"diarch-{self.version}-site"), "zip", folder))
