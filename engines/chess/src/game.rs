@@ -20,6 +20,7 @@ impl Game for Position {
 
     const TUNING: Tuning = Tuning::DEFAULT;
     const HAS_SEE: bool = true;
+    const HAS_MANY_MOVES: bool = true;
     const HAS_ATTACK_SCORE: bool = true;
     /// The search then finds natural play, where the least DTZ would throw a queen away to make a capture
     /// come sooner.
@@ -77,9 +78,12 @@ impl Game for Position {
         let (from, to) = (mv.from(), mv.to());
         let (flees, dares) = (u16::from(self.threats.contains(from)), u16::from(self.threats.contains(to)));
         let victim = self.squares[to.index()].map_or(Kind::King, |victim| victim.kind());
+        let (side, kind) = (self.mover.index() as u16, self.piece_at(from).kind().index() as u16);
+        // With the target in the low bits, a piece's moves share a few cache lines.
+        let (origin, target) = (from.index() as u16, to.index() as u16);
         MoveKeys {
-            piece_to: (64 * self.piece_at(from).index() + to.index()) as u16,
-            from_to: mv.0 & 0xFFF | flees << 12 | dares << 13 | (self.mover.index() as u16) << 14,
+            piece_to: 64 * (6 * side + kind) + target,
+            from_to: side << 14 | flees << 13 | dares << 12 | origin << 6 | target,
             victim: 2 * victim as u8 + dares as u8,
         }
     }

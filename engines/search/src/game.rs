@@ -55,6 +55,9 @@ pub trait Game: Rules + Inputs {
     const TUNING: Tuning;
     /// Whether [`Self::see_at_least`] ever says no.
     const HAS_SEE: bool = false;
+    /// Whether a node has so many quiet moves that whole rows of their histories are worth prefetching. The
+    /// first side's [`MoveKeys::piece_to`] should then be the lower half of the keys.
+    const HAS_MANY_MOVES: bool = false;
     /// Whether the game is won by attacks, so that [`Self::attack_score`] and sacrifices are worth a search.
     const HAS_ATTACK_SCORE: bool = false;
     /// In a tablebase win, any winning move will do that restarts the move counter by this count. Beyond it,

@@ -11,6 +11,7 @@ use crate::rules::Side;
 
 const STRUCTURES: usize = 512;
 const CORRECTION_SLOTS: usize = 16_384;
+const SCORES_PER_CACHE_LINE: usize = 32;
 /// This many threads fill one set of the sparse tables. A small team bounds the traffic between cores.
 const TEAM: usize = 2;
 
@@ -90,7 +91,9 @@ struct OwnTables {
     capture: [[HistoryScore; VICTIM_KEYS]; PIECE_TO_KEYS],
 }
 
+/// In this order, every row of history scores starts a cache line.
 #[derive(Zeroable)]
+#[repr(C)]
 struct TeamTables {
     members: [OwnTables; TEAM],
     /// Pawn history: a quiet move in a given pawn structure, or what a game has in its place.
@@ -153,6 +156,19 @@ impl History<'_> {
                 / 2
     }
 
+    /// Sends for the mover's half of the rows that change most from node to node.
+    #[inline(always)]
+    pub fn prefetch_quiet_rows(&self, cpu: impl Cpu, history_keys: &HistoryKeys) {
+        const HALF: usize = PIECE_TO_KEYS / 2;
+        let continuation = |which: usize| &self.team.continuation[history_keys.continuations[which].row()];
+        for row in [continuation(0), continuation(1), &self.team.pawn[history_keys.structure()]] {
+            let half = &row[HALF * history_keys.side.index()..][..HALF];
+            for line in 0..HALF / SCORES_PER_CACHE_LINE {
+                cpu.prefetch(&half[line * SCORES_PER_CACHE_LINE]);
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn noisy(&self, keys: MoveKeys) -> i32 {
         self.own.capture[usize::from(keys.piece_to)][usize::from(keys.victim) % VICTIM_KEYS].get()
@@ -192,9 +208,11 @@ impl History<'_> {
     }
 
     #[inline(always)]
-    pub fn prefetch_corrections(&self, cpu: impl Cpu, structures: [u16; 4]) {
-        for (errors, structure) in self.team.structure_correction.iter().zip(structures) {
-            cpu.prefetch(&errors[usize::from(structure) % CORRECTION_SLOTS]);
+    pub fn prefetch_corrections(&self, cpu: impl Cpu, history_keys: &HistoryKeys) {
+        let [last, before, ..] = history_keys.continuations;
+        cpu.prefetch(&self.team.continuation_correction[before.piece_to()][last.piece_to()]);
+        for (part, errors) in self.team.structure_correction.iter().enumerate() {
+            cpu.prefetch(&errors[history_keys.correction_slot(part)]);
         }
     }
 

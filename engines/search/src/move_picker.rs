@@ -55,7 +55,12 @@ impl<G: Game> MovePicker<G> {
         }
         if self.stage == Stage::GenerateNoisy {
             self.stage = Stage::GoodNoisy;
-            outlined!(cpu, Self::generate_noisy(moves, position, history));
+            outlined!(cpu, {
+                if G::HAS_MANY_MOVES && self.wants_quiet {
+                    history.prefetch_quiet_rows(cpu, history_keys);
+                }
+                Self::generate_noisy(moves, position, history);
+            });
         }
         if self.stage == Stage::GoodNoisy {
             while let Some((score, mv)) = self.take_best(moves) {

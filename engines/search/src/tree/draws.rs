@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use diarch_nnue::Cpu;
+use diarch_nnue::{Cpu, outlined};
 
 use super::node::Query;
 use super::{Search, Step, settle_if};
@@ -32,7 +32,8 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         }
         settle_if(self.aborted || self.is_draw(ply), Score::DRAW)?;
         if ply >= MAX_PLY - 1 {
-            return Break(Score::from_evaluation(self.evaluator.evaluate(self.cpu, &self.positions[..=ply])));
+            let raw = outlined!(self.cpu, self.evaluator.evaluate(self.cpu, &self.positions[..=ply]));
+            return Break(Score::from_evaluation(raw));
         }
         if self.selective && query.alpha < Score::DRAW && self.can_repeat(ply) {
             query.alpha = Score::DRAW;

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::Continue;
 
-use diarch_nnue::Cpu;
+use diarch_nnue::{Cpu, outlined};
 
 use super::node::{Node, Query};
 use super::probe::TtHit;
@@ -34,7 +34,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
                     && known.depth >= node.depth - 3
                     && !known.score.is_decisive() =>
             {
-                self.singular_extension::<PV>(node, mv, known.score)
+                outlined!(self.cpu, self.singular_extension::<PV>(node, mv, known.score))
             }
             Some(known) => Continue(Depth::from(self.is_low_depth_singular(node, known))),
             None => Continue(0),

@@ -288,8 +288,8 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
 
     #[inline(always)]
     fn arrive(&mut self, ply: usize, repetition_window: usize) {
+        self.history.prefetch_corrections(self.cpu, &self.history_keys(ply));
         let position = &self.positions[ply];
-        self.history.prefetch_corrections(self.cpu, position.structure_keys());
         self.keys[draws::KEYS_BEFORE_ROOT + ply] = position.key();
         self.frame(ply).repetition_window = repetition_window.min(position.reversible_plies() as usize);
         self.pvs[ply].clear();

@@ -3,7 +3,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use diarch_nnue::Cpu;
+use diarch_nnue::{Cpu, outlined};
 
 use super::node::{Candidate, Node, Query};
 use super::reduction::PLY;
@@ -11,7 +11,7 @@ use super::{Search, Step, settle_if};
 use crate::game::{Evaluator, Game};
 use crate::history::Continuation;
 use crate::move_picker::{MovePicker, ScoredMoves, see_at_least};
-use crate::score::Bound;
+use crate::score::{Bound, Score};
 
 /// From this depth a null move's cutoff is checked by a real search, in case of zugzwang.
 const VERIFIED_DEPTH: i32 = 14;
@@ -58,6 +58,12 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         if !allowed || !promising || node.depth < 3 || node.beta.is_loss() {
             return Continue(());
         }
+        outlined!(self.cpu, self.search_null_move(node))
+    }
+
+    #[inline(always)]
+    fn search_null_move(&mut self, node: &Node<G>) -> Step {
+        let (ply, tuning) = (node.ply, self.tuning());
         let surplus = ((node.estimate - node.beta) / tuning.null_move_surplus).min(3);
         let depth = node.depth - tuning.null_move_reduction - node.depth / 3 - surplus;
         self.make_null_move(ply);
@@ -93,12 +99,17 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// ProbCut: a capture that clears beta by a margin at a lower depth would clear it at this one.
     #[inline(always)]
     pub(super) fn probcut(&mut self, node: &Node<G>) -> Step {
-        let (ply, depth) = (node.ply, node.depth - 4);
         let target = node.beta + self.tuning().probcut_margin - 55 * i32::from(node.improving);
         let known_to_fail = node.tt_hit.is_some_and(|tt_hit| tt_hit.score < target);
         if node.depth < self.tuning().probcut_depth || node.beta.is_decisive() || known_to_fail {
             return Continue(());
         }
+        outlined!(self.cpu, self.find_capture_reaching(node, target))
+    }
+
+    #[inline(always)]
+    fn find_capture_reaching(&mut self, node: &Node<G>, target: Score) -> Step {
+        let (ply, depth) = (node.ply, node.depth - 4);
         let (mut picker, mut moves) = (MovePicker::new(node.tt_move, false), ScoredMoves::new());
         while let Some(mv) =
             picker.next(self.cpu, &mut moves, &self.positions[ply], self.history, &node.history_keys)
