@@ -38,7 +38,7 @@ pub trait Curriculum: Game + Notation {
     fn sensible_move(&self, random: &mut Rng) -> Option<Self::Move> {
         let mut moves = self.legal_moves();
         random.shuffle(&mut moves);
-        moves.iter().find(|&&mv| self.see_at_least(mv, 0)).or(moves.first()).copied()
+        moves.iter().find(|&&mv| self.see_at_least(mv, 0, &Self::TUNING)).or(moves.first()).copied()
     }
 
     fn after_random_moves(mut self, plies: usize, random: &mut Rng) -> Self {

@@ -54,10 +54,11 @@ fn stray(mut position: Position, plies: usize, random: &mut Rng) -> Option<Posit
     for _ in 0..plies {
         moves.clear();
         position.push_moves(&mut moves);
-        let is_safe = |&mv: &Move| position.see_at_least(mv, 0);
+        let is_safe = |&mv: &Move| position.see_at_least(mv, 0, &Position::TUNING);
         let noisy = moves.iter().copied().filter(|&mv| Position::is_noisy(mv));
-        let mut choice =
-            noisy.max_by_key(|&mv| position.gain(mv)).filter(|&mv| position.see_at_least(mv, 30));
+        let mut choice = noisy
+            .max_by_key(|&mv| position.gain(mv, &Position::TUNING))
+            .filter(|&mv| position.see_at_least(mv, 30, &Position::TUNING));
         if choice.is_none() || random.u32(..8) == 0 {
             choice = (0..4).find_map(|_| random.choice(&moves).copied().filter(is_safe));
         }

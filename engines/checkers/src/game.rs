@@ -10,10 +10,6 @@ use crate::moves::Move;
 use crate::position::Position;
 use crate::tuning::TUNING;
 
-/// These two only put captures in order.
-const MAN_VALUE: i32 = 300;
-const CROWN_VALUE: i32 = 100;
-
 /// The tables assume a fresh 40-move counter. With more than this on it, a win may come too late.
 const FRESH_PLIES: u16 = 6;
 
@@ -172,9 +168,9 @@ impl Game for Position {
     }
 
     #[inline(always)]
-    fn gain(&self, mv: Move) -> i32 {
-        MAN_VALUE * mv.captured().count_ones() as i32
-            + CROWN_VALUE * (mv.captured() & self.kings).count_ones() as i32
+    fn gain(&self, mv: Move, tuning: &Tuning) -> i32 {
+        let count = |set: u32| (mv.captured() & set).count_ones() as i32;
+        tuning.piece_value_1 * count(!self.kings) + tuning.piece_value_2 * count(self.kings)
     }
 
     #[inline(always)]

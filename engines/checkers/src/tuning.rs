@@ -58,6 +58,8 @@ pub const TUNING: Tuning = Tuning {
     history_evaluation_base: 530,
     history_fail_low_share: 130,
     history_penalty_growth: 265,
+    piece_value_1: 300,
+    piece_value_2: 400,
     time_horizon: 21,
     time_soft_share: 175,
     time_effort_base: 590,

@@ -1,10 +1,19 @@
 //! Static exchange evaluation: who comes out ahead if both sides keep capturing on one square.
 
+use diarch_search::Tuning;
+
 use crate::attacks;
 use crate::moves::Move;
 use crate::piece::Kind;
 use crate::position::Position;
 
+#[inline(always)]
+const fn tuned_value(kind: Kind, tuning: &Tuning) -> i32 {
+    let Tuning { piece_value_1, piece_value_2, piece_value_3, piece_value_4, piece_value_5, .. } = *tuning;
+    [piece_value_1, piece_value_2, piece_value_3, piece_value_4, piece_value_5, 0][kind.index()]
+}
+
+/// A piece's worth in the hand-written scores, which a tuning of the search leaves alone.
 #[inline(always)]
 pub const fn value(kind: Kind) -> i32 {
     [105, 410, 430, 660, 1260, 0][kind.index()]
@@ -18,16 +27,18 @@ impl Position {
     }
 
     #[inline(always)]
-    pub(crate) fn material_gain(&self, mv: Move) -> i32 {
+    pub(crate) fn material_gain(&self, mv: Move, tuning: &Tuning) -> i32 {
+        let value = |kind| tuned_value(kind, tuning);
         self.victim(mv).map_or(0, value) + mv.promotion().map_or(0, |kind| value(kind) - value(Kind::Pawn))
     }
 
     /// Each side recaptures with its cheapest piece, and may stop when it likes. Pins are ignored.
     #[inline(always)]
-    pub(crate) fn exchange_reaches(&self, mv: Move, margin: i32) -> bool {
+    pub(crate) fn exchange_reaches(&self, mv: Move, margin: i32, tuning: &Tuning) -> bool {
+        let value = |kind| tuned_value(kind, tuning);
         let (from, square) = (mv.from(), mv.to());
         // How far the side that moved last is above what it needs, should the exchange end there.
-        let mut surplus = self.material_gain(mv) - margin;
+        let mut surplus = self.material_gain(mv, tuning) - margin;
         if surplus < 0 || mv.is_castle() {
             return surplus >= 0;
         }
@@ -73,7 +84,9 @@ mod tests {
 
     #[test]
     fn exchanges_have_their_exact_values() {
-        let [pawn, knight, rook, queen] = [Kind::Pawn, Kind::Knight, Kind::Rook, Kind::Queen].map(value);
+        let tuning = &Tuning::DEFAULT;
+        let [pawn, knight, rook, queen] =
+            [Kind::Pawn, Kind::Knight, Kind::Rook, Kind::Queen].map(|kind| tuned_value(kind, tuning));
         for (fen, text, expected) in [
             ("4k3/8/8/4p3/8/8/4R3/4K3 w", "Rxe5", pawn),
             ("4k3/8/3p4/4p3/8/8/4R3/4K3 w", "Rxe5", pawn - rook),
@@ -88,8 +101,8 @@ mod tests {
         ] {
             let position = Position::from_fen(fen).unwrap();
             let mv = position.parse_move(text).unwrap();
-            assert!(position.exchange_reaches(mv, expected), "{fen} {text}");
-            assert!(!position.exchange_reaches(mv, expected + 1), "{fen} {text}");
+            assert!(position.exchange_reaches(mv, expected, tuning), "{fen} {text}");
+            assert!(!position.exchange_reaches(mv, expected + 1, tuning), "{fen} {text}");
         }
     }
 }

@@ -10,11 +10,6 @@ use crate::position::Position;
 use crate::syzygy::Tablebases;
 use crate::{attacks, wdl_model, zobrist};
 
-/// In ordering, what a safe check is worth, on the scale of history scores.
-const CHECK_PRIOR: i32 = 9000;
-/// And by kind, what it is worth to leave the attack of a cheaper piece, or costs to enter one.
-const DANGER_PRIORS: [i32; 6] = [0, 8000, 8000, 13_000, 20_000, 0];
-
 impl Game for Position {
     type Tablebases = Tablebases;
 
@@ -95,13 +90,13 @@ impl Game for Position {
     }
 
     #[inline(always)]
-    fn gain(&self, mv: Move) -> i32 {
-        self.material_gain(mv)
+    fn gain(&self, mv: Move, tuning: &Tuning) -> i32 {
+        self.material_gain(mv, tuning)
     }
 
     #[inline(always)]
-    fn see_at_least(&self, mv: Move, margin: i32) -> bool {
-        self.exchange_reaches(mv, margin)
+    fn see_at_least(&self, mv: Move, margin: i32, tuning: &Tuning) -> bool {
+        self.exchange_reaches(mv, margin, tuning)
     }
 
     /// Misses discovered checks.
@@ -113,15 +108,17 @@ impl Game for Position {
     }
 
     #[inline(always)]
-    fn quiet_priors(&self) -> impl Fn(Move) -> i32 {
+    fn quiet_priors(&self, tuning: &Tuning) -> impl Fn(Move) -> i32 {
+        let minor = tuning.danger_prior_light;
+        let stakes = [0, minor, minor, tuning.danger_prior_heavy, tuning.danger_prior_strongest, 0];
         let (dangers, checks) = (self.attacks_by_cheaper_pieces(), self.checking_squares());
         #[inline(always)]
         move |mv| {
             let kind = self.piece_at(mv.from()).kind().index();
             let escape =
                 i32::from(dangers[kind].contains(mv.from())) - i32::from(dangers[kind].contains(mv.to()));
-            DANGER_PRIORS[kind] * escape
-                + CHECK_PRIOR * i32::from((checks[kind] & !self.threats).contains(mv.to()))
+            stakes[kind] * escape
+                + tuning.forcing_prior * i32::from((checks[kind] & !self.threats).contains(mv.to()))
         }
     }
 

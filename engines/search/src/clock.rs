@@ -9,8 +9,6 @@ use crate::tuning::Tuning;
 
 /// However hard the move, this much of the clock is the most that it gets.
 const MOST_OF_CLOCK: f64 = 0.65;
-/// A hard move gets up to this many times its allowance.
-const MOST_OF_ALLOWANCE: f64 = 4.5;
 const MOST_OF_AVERAGE: f64 = 2.5;
 
 /// Seconds, infinite where there is no limit.
@@ -63,8 +61,9 @@ impl Budget {
         let moves = clock.moves_to_go.map_or(horizon, |moves| (f64::from(moves) + 0.5).min(1.2 * horizon));
         // Every later move pays the overhead too, so it comes off the increment, even below zero.
         let income = clock.increment.as_secs_f64() - overhead.as_secs_f64();
-        let allowance = (left / moves + 0.8 * income).max(left / moves / 4.0);
-        (allowance.min(left * MOST_OF_CLOCK), (allowance * MOST_OF_ALLOWANCE).min(left * MOST_OF_CLOCK))
+        let allowance = (left / moves + share(tuning.time_increment_share) * income).max(left / moves / 4.0);
+        let hard = allowance * f64::from(tuning.time_hard_tenths) / 10.0;
+        (allowance.min(left * MOST_OF_CLOCK), hard.min(left * MOST_OF_CLOCK))
     }
 
     pub fn must_stop(&self, signals: &Signals) -> bool {
@@ -103,8 +102,8 @@ impl fmt::Display for Budget {
 impl Confidence {
     fn time_scale(self, tuning: &Tuning) -> f64 {
         let effort = share(tuning.time_effort_base) - share(tuning.time_effort_slope) * self.node_share;
-        let settled = 0.8;
-        let fading = 0.72_f64.powi(self.steady_iterations as i32);
+        let settled = share(tuning.time_settled);
+        let fading = share(tuning.time_settling).powi(self.steady_iterations as i32);
         let stability = settled + (share(tuning.time_unsettled) - settled) * fading;
         let trend = (1.0 + f64::from(self.score_fall) / f64::from(tuning.time_fall)).clamp(0.85, 1.6);
         effort * stability * trend

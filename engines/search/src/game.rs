@@ -103,11 +103,11 @@ pub trait Game: Rules + Inputs {
     fn structure_keys(&self) -> [u16; 4];
 
     /// The material that a move wins at once.
-    fn gain(&self, mv: Self::Move) -> i32;
+    fn gain(&self, mv: Self::Move, tuning: &Tuning) -> i32;
 
     /// Static exchange evaluation (SEE): whether the exchange that `mv` starts wins at least `margin`.
     #[inline(always)]
-    fn see_at_least(&self, _mv: Self::Move, _margin: i32) -> bool {
+    fn see_at_least(&self, _mv: Self::Move, _margin: i32, _tuning: &Tuning) -> bool {
         true
     }
 
@@ -116,7 +116,7 @@ pub trait Game: Rules + Inputs {
 
     /// What the game itself adds to quiet moves' history scores when they are put in order.
     #[inline(always)]
-    fn quiet_priors(&self) -> impl Fn(Self::Move) -> i32 {
+    fn quiet_priors(&self, _tuning: &Tuning) -> impl Fn(Self::Move) -> i32 {
         |_| 0
     }
 

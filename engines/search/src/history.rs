@@ -6,8 +6,9 @@ use std::sync::atomic::{AtomicBool, AtomicI16};
 use bytemuck::Zeroable;
 use diarch_nnue::{Cpu, OutOfMemory, Pages};
 
-use crate::game::{FROM_TO_KEYS, MoveKeys, PIECE_TO_KEYS, VICTIM_KEYS};
+use crate::game::{FROM_TO_KEYS, Game, MoveKeys, PIECE_TO_KEYS, VICTIM_KEYS};
 use crate::rules::Side;
+use crate::tuning::Tuned;
 
 const STRUCTURES: usize = 512;
 const CORRECTION_SLOTS: usize = 16_384;
@@ -123,25 +124,31 @@ impl Histories {
         bytemuck::fill_zeroes(&mut self.teams[..used]);
     }
 
-    pub fn of_thread(&self, thread: usize, is_attack: bool) -> History<'_> {
+    pub fn of_thread<'a, G>(
+        &'a self,
+        thread: usize,
+        is_attack: bool,
+        tuning: Tuned<'a, G>,
+    ) -> History<'a, G> {
         self.has_attacked.fetch_or(is_attack, Relaxed);
         let team = &self.teams[usize::from(is_attack) * self.teams.len() / 2 + thread / TEAM];
-        History { own: &team.members[thread % TEAM], team }
+        History { own: &team.members[thread % TEAM], team, tuning }
     }
 }
 
-/// The tables that one thread reads and writes.
+/// The tables that one thread reads and writes, and the numbers that weigh them.
 #[derive(Clone, Copy)]
-pub struct History<'a> {
+pub struct History<'a, G> {
     own: &'a OwnTables,
     team: &'a TeamTables,
+    pub tuning: Tuned<'a, G>,
 }
 
-impl History<'_> {
+impl<G: Game> History<'_, G> {
     /// A quiet move's history, for pruning and reducing it.
     #[inline(always)]
     pub fn quiet(&self, history_keys: &HistoryKeys, keys: MoveKeys) -> i32 {
-        self.own.butterfly[usize::from(keys.from_to) % FROM_TO_KEYS].get()
+        self.butterfly(keys).get()
             + self.continuation_score(history_keys, 0, keys)
             + self.continuation_score(history_keys, 1, keys)
     }
@@ -149,11 +156,13 @@ impl History<'_> {
     /// The same with weaker hints added, for ordering.
     #[inline(always)]
     pub fn quiet_order(&self, history_keys: &HistoryKeys, keys: MoveKeys) -> i32 {
-        self.quiet(history_keys, keys)
-            + self.team.pawn[history_keys.structure()][usize::from(keys.piece_to)].get()
-            + (self.continuation_score(history_keys, 2, keys)
-                + self.continuation_score(history_keys, 3, keys))
-                / 2
+        let (tuning, after) = (self.tuning, |which| self.continuation_score(history_keys, which, keys));
+        let pawn = self.team.pawn[history_keys.structure()][usize::from(keys.piece_to)].get();
+        tuning.order_butterfly * self.butterfly(keys).get() / 256
+            + tuning.order_last_move * after(0) / 256
+            + after(1)
+            + tuning.order_far_moves * (after(2) + after(3)) / 256
+            + tuning.order_pawn * pawn / 256
     }
 
     /// Sends for the mover's half of the rows that change most from node to node.
@@ -175,6 +184,11 @@ impl History<'_> {
     }
 
     #[inline(always)]
+    fn butterfly(&self, keys: MoveKeys) -> &HistoryScore {
+        &self.own.butterfly[usize::from(keys.from_to) % FROM_TO_KEYS]
+    }
+
+    #[inline(always)]
     fn continuation_score(&self, history_keys: &HistoryKeys, which: usize, keys: MoveKeys) -> i32 {
         self.team.continuation[history_keys.continuations[which].row()][usize::from(keys.piece_to)].get()
     }
@@ -188,14 +202,14 @@ impl History<'_> {
 
     #[inline(always)]
     pub fn update_butterfly(&self, keys: MoveKeys, bonus: i32) {
-        self.own.butterfly[usize::from(keys.from_to) % FROM_TO_KEYS].add(bonus);
+        self.butterfly(keys).add(bonus);
     }
 
     #[inline(always)]
     pub fn update_continuations(&self, history_keys: &HistoryKeys, keys: MoveKeys, bonus: i32) {
-        for (continuation, bonus) in
-            history_keys.continuations.into_iter().zip([bonus, bonus, bonus / 2, bonus / 2])
-        {
+        let near = bonus * self.tuning.history_near_share / 256;
+        let far = bonus * self.tuning.history_far_share / 256;
+        for (continuation, bonus) in history_keys.continuations.into_iter().zip([near, near, far, far]) {
             if continuation != Continuation::NONE {
                 self.team.continuation[continuation.row()][usize::from(keys.piece_to)].add(bonus);
             }
@@ -204,9 +218,12 @@ impl History<'_> {
 
     #[inline(always)]
     pub fn update_capture(&self, keys: MoveKeys, bonus: i32) {
+        let bonus = bonus * self.tuning.history_capture_share / 256;
         self.own.capture[usize::from(keys.piece_to)][usize::from(keys.victim) % VICTIM_KEYS].add(bonus);
     }
+}
 
+impl<G> History<'_, G> {
     #[inline(always)]
     pub fn prefetch_corrections(&self, cpu: impl Cpu, history_keys: &HistoryKeys) {
         let [last, before, ..] = history_keys.continuations;
@@ -242,6 +259,7 @@ impl History<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::tuning::Tuning;
 
     #[test]
     fn gravity_saturates_at_its_limit() {
@@ -254,6 +272,7 @@ mod tests {
 
     #[test]
     fn a_lesson_reaches_only_the_team_and_the_kind_of_search_until_it_is_cleared() {
+        let tuning = Tuned::<()>::new(&Tuning::DEFAULT);
         let history_keys = HistoryKeys {
             side: Side::First,
             structures: [1, 2, 3, 4],
@@ -261,10 +280,11 @@ mod tests {
         };
         let mut histories = Histories::new(3).unwrap();
         let learners = |histories: &Histories, is_attack| {
-            [0, 1, 2].map(|thread| histories.of_thread(thread, is_attack).correction(&history_keys) != 0)
+            [0, 1, 2]
+                .map(|thread| histories.of_thread(thread, is_attack, tuning).correction(&history_keys) != 0)
         };
-        histories.of_thread(1, false).correct(&history_keys, 100);
-        histories.of_thread(2, true).correct(&history_keys, 100);
+        histories.of_thread(1, false, tuning).correct(&history_keys, 100);
+        histories.of_thread(2, true, tuning).correct(&history_keys, 100);
         assert_eq!(learners(&histories, false), [true, true, false]);
         assert_eq!(learners(&histories, true), [false, false, true]);
         histories.clear();

@@ -119,7 +119,7 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
         // With an oversight, a move that loses material seems as good as this, plus whatever it takes.
         let status_quo = best_quiet_move.filter(|_| overlooks_replies).map(|line| line.score.units());
         let seeming_score = |line: &Line<G::Move>| {
-            let (gain, next) = (game.position().gain(line.moves[0]), game.after(line.moves[0]));
+            let (gain, next) = (game.position().gain(line.moves[0], &G::TUNING), game.after(line.moves[0]));
             match (next.ending(), status_quo) {
                 (Some(Ending::Loss), _) => line.score,
                 // One ply of search does not see a stalemate.
@@ -149,7 +149,7 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
 }
 
 fn can_win_material<G: Game>(position: &G) -> bool {
-    position.legal_moves().into_iter().any(|mv| G::is_noisy(mv) && position.see_at_least(mv, 1))
+    position.legal_moves().into_iter().any(|mv| G::is_noisy(mv) && position.see_at_least(mv, 1, &G::TUNING))
 }
 
 /// Chance in the count keeps a level from answering a position the same way every time.

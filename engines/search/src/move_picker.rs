@@ -5,6 +5,7 @@ use diarch_nnue::{Cpu, outlined};
 use crate::game::Game;
 use crate::history::{History, HistoryKeys};
 use crate::rules::MoveList;
+use crate::tuning::Tuned;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -44,7 +45,7 @@ impl<G: Game> MovePicker<G> {
         cpu: impl Cpu,
         moves: &mut ScoredMoves<G::Move>,
         position: &G,
-        history: History,
+        history: History<G>,
         history_keys: &HistoryKeys,
     ) -> Option<G::Move> {
         if self.stage == Stage::TtMove {
@@ -65,7 +66,8 @@ impl<G: Game> MovePicker<G> {
         if self.stage == Stage::GoodNoisy {
             while let Some((score, mv)) = self.take_best(moves) {
                 // A capture with a good history may lose a little and still come early.
-                if see_at_least(cpu, position, mv, -score / 48) {
+                let tuning = history.tuning;
+                if see_at_least(cpu, position, mv, -score / tuning.order_see_divisor, tuning) {
                     return Some(mv);
                 }
                 moves[self.bad_count].1 = mv;
@@ -90,10 +92,11 @@ impl<G: Game> MovePicker<G> {
     }
 
     #[inline(always)]
-    fn generate_noisy(moves: &mut ScoredMoves<G::Move>, position: &G, history: History) {
+    fn generate_noisy(moves: &mut ScoredMoves<G::Move>, position: &G, history: History<G>) {
         position.noisy_moves(|mv| moves.push((0, mv)));
         for (score, mv) in moves {
-            *score = 12 * position.gain(*mv) + history.noisy(position.move_keys(*mv)) / 2;
+            *score = history.tuning.order_gain * position.gain(*mv, &history.tuning)
+                + history.noisy(position.move_keys(*mv)) / 2;
         }
     }
 
@@ -101,12 +104,12 @@ impl<G: Game> MovePicker<G> {
     fn generate_quiet(
         moves: &mut ScoredMoves<G::Move>,
         position: &G,
-        history: History,
+        history: History<G>,
         history_keys: &HistoryKeys,
     ) {
         let first = moves.len();
         position.quiet_moves(|mv| moves.push((0, mv)));
-        let prior = position.quiet_priors();
+        let prior = position.quiet_priors(&history.tuning);
         for (score, mv) in &mut moves[first..] {
             *score = history.quiet_order(history_keys, position.move_keys(*mv)) + prior(*mv);
         }
@@ -135,6 +138,12 @@ impl<G: Game> MovePicker<G> {
 
 /// One copy of the game's static exchange evaluation (SEE) for all the steps that ask it.
 #[inline(always)]
-pub fn see_at_least<G: Game>(cpu: impl Cpu, position: &G, mv: G::Move, margin: i32) -> bool {
-    !G::HAS_SEE || outlined!(cpu, position.see_at_least(mv, margin))
+pub fn see_at_least<G: Game>(
+    cpu: impl Cpu,
+    position: &G,
+    mv: G::Move,
+    margin: i32,
+    tuning: Tuned<G>,
+) -> bool {
+    !G::HAS_SEE || outlined!(cpu, position.see_at_least(mv, margin, &tuning))
 }

@@ -226,7 +226,7 @@ fn continuation<G: Game>(
 fn cost<G: Game>(game: &Playthrough<G>, tablebases: &G::Tablebases, mv: G::Move) -> Option<i32> {
     let game = game.after(mv);
     let (reply, _) = *rank_moves(&game, tablebases)?.first()?;
-    Some(game.position().gain(reply))
+    Some(game.position().gain(reply, &G::TUNING))
 }
 
 #[cfg(test)]

@@ -4,9 +4,11 @@
 //! A game overrides the defaults in [`crate::Game::TUNING`]. A technique is off when its depth is
 //! out of reach. An alias is the name that a tunable had in release 0.1.0.
 
-use std::ops::RangeInclusive;
+use std::marker::PhantomData;
+use std::ops::{Deref, RangeInclusive};
 
 use crate::engine::EngineError;
+use crate::game::Game;
 
 /// One row of [`Tuning`], for tools that treat them all alike.
 #[derive(Debug)]
@@ -60,6 +62,14 @@ tunables! {
     Tree: {
         /// Half the first aspiration window.
         aspiration_window = 20 in 4..=200, step 3;
+        /// The window is wider by one for each so much of the score.
+        aspiration_score_divisor = 48 in 8..=400, step 6;
+        /// The share by which it grows after each failure.
+        aspiration_growth = 128 in 32..=384, step 20;
+        /// The share of the way that beta moves to alpha after failing low.
+        aspiration_beta_share = 128 in 0..=255, step 24;
+        /// The most plies that the root loses while it keeps failing high.
+        aspiration_plies_spared = 3 in 0..=10, step 1;
         /// 50-move damping: the evaluation would reach zero after this many reversible plies.
         counter_damping = 195 in 110..=2000, step 20, alias fade_plies;
         /// How much more the evaluation counts with all pieces on the board, and less with none, in 1,024ths.
@@ -68,6 +78,10 @@ tunables! {
         correction_weight = 87 in 0..=256, step 10;
         /// How quickly those tables learn for each ply of depth, in 1,024ths of the error.
         correction_rate = 95 in 16..=512, step 16;
+        /// Up to this depth, the TT gives no cutoff against the node's expectation.
+        tt_expectation_depth = 5 in 0..=20, step 1;
+        /// A cutoff's score moves towards beta by one part in its depth and this much.
+        cutoff_softening = 1 in 0..=12, step 1;
 
         /// Razoring: how far below alpha the evaluation must be.
         razor_base = 460 in 0..=30_000, step 40;
@@ -89,6 +103,8 @@ tunables! {
         reverse_futility_threat = 51 in -100..=600, step 10;
         /// Reverse futility: the share of the evaluation's correction that is added.
         reverse_futility_correction = 210 in 0..=768, step 30;
+        /// Reverse futility: the share of the way to beta that its score moves.
+        reverse_futility_softening = 128 in 0..=255, step 20;
         /// Null move: how far above beta the evaluation must be at depth 0.
         null_move_margin = 180 in 0..=600, step 20, alias null_margin;
         /// Null move: how much less for each ply.
@@ -97,14 +113,26 @@ tunables! {
         null_move_reduction = 6 in 2..=8, step 1, alias null_reduction;
         /// Null move: this much above beta is worth a further ply.
         null_move_surplus = 340 in 50..=800, step 25, alias null_surplus;
+        /// Null move: the most plies that it gives.
+        null_move_surplus_plies = 3 in 0..=8, step 1;
+        /// Null move: the depth from which a real search checks its cutoff, in case of zugzwang.
+        null_move_verified_depth = 14 in 4..=30, step 1;
         /// Shallow cut: the least depth.
         shallow_cut_depth = 255 in 2..=255, step 1;
         /// Shallow cut: the margin for each ply.
         shallow_cut_margin = 30 in 0..=200, step 4;
+        /// Shallow cut: the share of the depth that it searches.
+        shallow_cut_share = 103 in 32..=200, step 10;
         /// ProbCut: the least depth.
         probcut_depth = 5 in 4..=255, step 1;
         /// ProbCut: how far above beta a capture must score.
         probcut_margin = 235 in 50..=800, step 20;
+        /// ProbCut: how much less when the evaluation is improving.
+        probcut_improving = 55 in 0..=200, step 10;
+        /// ProbCut: the share of the way there that the capture must win by SEE.
+        probcut_see_share = 192 in 0..=384, step 20;
+        /// ProbCut: by how many plies its search is shallower.
+        probcut_reduction = 4 in 2..=8, step 1;
         /// ProbCut: how far above beta a shallower result in the TT must be.
         tt_probcut_margin = 480 in 100..=30_000, step 35, alias recalled_probcut_margin;
         /// The greatest depth at which the moves after one that raised alpha lose a ply.
@@ -115,6 +143,8 @@ tunables! {
         iir_depth = 4 in 2..=255, step 1, alias unguided_depth;
         /// Hindsight: a rise of the evaluation by this much over the last move costs a reduced node a ply.
         hindsight_margin = 140 in 0..=30_000, step 15;
+        /// Hindsight: a node that was reduced by so many plies gets one back if the evaluation fell.
+        hindsight_reduction = 3 in 1..=10, step 1;
 
         /// Late move pruning (LMP): the moves that are always tried.
         lmp_base = 4 in 1..=100, step 1, alias late_move_base;
@@ -130,25 +160,49 @@ tunables! {
         futility_history = 150 in -100..=600, step 20;
         /// Futility: what a capture may gain beyond its victim, for each ply and one more.
         noisy_futility_margin = 295 in 50..=1000, step 25;
+        /// Futility: and for each 16,384 of its history.
+        noisy_futility_history = 1024 in 0..=3000, step 120;
+        /// Futility: the share of its victim's value that a capture may gain.
+        noisy_futility_gain = 512 in 128..=1024, step 40;
+        /// Futility: the greatest depth for captures, after reduction.
+        noisy_futility_depth = 5 in -1..=20, step 1;
         /// History pruning: how bad a quiet move's history must be for each ply.
         history_pruning_margin = 5720 in 500..=60_000, step 400;
         /// SEE pruning: what a quiet move may lose for each ply, squared.
         see_quiet_margin = 35 in 0..=100, step 3, alias quiet_exchange_margin;
         /// SEE pruning: what a noisy move may lose for each ply.
         see_noisy_margin = 150 in 0..=400, step 10, alias noisy_exchange_margin;
+        /// SEE pruning: and for each 16,384 of its history.
+        see_noisy_history = 256 in 0..=1500, step 50;
         /// Quiescence: what a capture may gain beyond its victim.
         quiescence_futility = 200 in 0..=1000, step 20;
         /// Quiescence: what a capture may lose.
         see_quiescence_margin = 21 in 0..=300, step 12, alias quiescence_exchange;
+        /// Quiescence: how many moves are tried where the mover may stand pat.
+        quiescence_moves = 3 in 1..=12, step 1;
+        /// Quiescence: a capture must win by SEE one part in so many of what it lacks.
+        quiescence_see_divisor = 3 in 1..=8, step 1;
+        /// Quiescence: the share of the way to beta that a cutoff's score moves.
+        quiescence_softening = 128 in 0..=255, step 20;
 
         /// Singular extension: the least depth.
         singular_depth = 6 in 4..=255, step 1;
         /// Singular extension: how far the other moves must fall short for each ply, in 16ths.
         singular_margin = 16 in 4..=160, step 2;
+        /// Singular extension: how much shallower the TT's result may be.
+        singular_tt_depth_margin = 3 in 0..=8, step 1;
         /// Singular extension: this much further extends by two plies.
         double_extension_margin = 13 in 0..=1000, step 4, alias double_margin;
         /// Singular extension: and a quiet move by three.
         triple_extension_margin = 110 in 0..=2000, step 12, alias triple_margin;
+        /// Singular extension: how much larger those two margins are on a PV.
+        multiple_extension_pv_margin = 230 in 0..=800, step 25;
+        /// Singular extension: how many multiple extensions a line may have, since each makes it grow deeper.
+        multiple_extension_limit = 12 in 0..=24, step 1;
+        /// Negative extension: the plies that the TT move loses when another keeps up with it.
+        negative_extension = 2 in 0..=4, step 1;
+        /// Multi-cut: the share of the way to beta that its score moves.
+        multi_cut_softening = 96 in 0..=255, step 20;
         /// Low-depth singular extension: how far below alpha the evaluation must be.
         low_depth_singular_margin = 38 in -100..=30_000, step 15, alias surprise_margin;
         /// The plies added when a forced position has one move.
@@ -186,6 +240,8 @@ tunables! {
         lmr_correction = 8 in 0..=24, step 1, alias reduction_correction;
         /// A reduced move that beats the best by this much is searched a ply deeper than usual.
         lmr_deeper_margin = 66 in 0..=400, step 6, alias deeper_margin;
+        /// One that beats it by less than this is searched a ply less deep.
+        lmr_shallower_margin = 9 in 0..=60, step 2;
 
         /// History: the reward for each ply.
         history_bonus_per_depth = 345 in 30..=600, step 22, alias bonus_per_depth;
@@ -199,10 +255,67 @@ tunables! {
         history_evaluation_bonus = 11 in 0..=24, step 1, alias evaluation_bonus;
         /// History: and its reward if the evaluation did not change.
         history_evaluation_base = 260 in -500..=1500, step 80, alias evaluation_bonus_base;
+        /// History: the most that the rise may add to that.
+        history_evaluation_most = 1100 in 0..=4000, step 120;
+        /// History: the most that a fall may take from it.
+        history_evaluation_least = 1300 in 0..=4000, step 120;
         /// History: the share of a reward that a move earns for each surprise in the failure that it caused.
         history_fail_low_share = 160 in 0..=512, step 16, alias surprise_share;
+        /// History: a failure surprises beyond this depth.
+        history_surprise_depth = 5 in 1..=20, step 1;
+        /// History: and after a move that came later than this.
+        history_surprise_moves = 8 in 1..=30, step 1;
+        /// History: and this far below the node's evaluation.
+        history_surprise_margin = 110 in 0..=500, step 15;
+        /// History: and this far below its parent's.
+        history_surprise_parent_margin = 90 in 0..=500, step 15;
         /// History: each move that failed takes this share of the penalty of the one before.
         history_penalty_growth = 266 in 128..=320, step 8, alias penalty_growth;
+        /// History: a cutoff by this much counts a ply deeper.
+        history_strong_cutoff = 90 in 0..=500, step 15;
+        /// History: the share of a reward for a TT move that cuts without a search.
+        history_tt_cutoff_share = 192 in 0..=512, step 24;
+        /// History: how early a refuted move must have come to be penalised.
+        history_refuted_moves = 2 in 0..=8, step 1;
+        /// History: and its share of a penalty.
+        history_refuted_share = 128 in 0..=512, step 24;
+        /// History: the share of each change for the moves one and two plies back.
+        history_near_share = 256 in 64..=640, step 24;
+        /// History: for those four and six plies back.
+        history_far_share = 128 in 0..=512, step 20;
+        /// History: for a capture.
+        history_capture_share = 256 in 64..=640, step 30;
+
+        /// Ordering: the weight of butterfly history, in 256ths.
+        order_butterfly = 256 in 64..=768, step 30;
+        /// Ordering: that of the history after the last move.
+        order_last_move = 256 in 64..=768, step 30;
+        /// Ordering: that of the moves four and six plies back.
+        order_far_moves = 128 in 0..=512, step 24;
+        /// Ordering: that of pawn history.
+        order_pawn = 256 in 0..=768, step 30;
+        /// Ordering: what a noisy move's score gets for each unit that it wins.
+        order_gain = 12 in 2..=32, step 2;
+        /// Ordering: a capture comes early if it loses by SEE no more than one part in so many of its score.
+        order_see_divisor = 48 in 8..=200, step 6;
+        /// Ordering: what a safe quiet move that forces the reply is worth, on the scale of history.
+        forcing_prior = 9000 in 0..=30_000, step 1200;
+        /// Ordering: what it is worth for a light piece to leave a cheaper one's attack, or costs to enter one.
+        danger_prior_light = 8000 in 0..=40_000, step 1200;
+        /// Ordering: the same for a heavy piece.
+        danger_prior_heavy = 13_000 in 0..=40_000, step 1600;
+        /// Ordering: and for the strongest.
+        danger_prior_strongest = 20_000 in 0..=40_000, step 2000;
+        /// SEE and ordering: the value of the game's first kind of piece, such as a pawn.
+        piece_value_1 = 105 in 20..=2500, step 10;
+        /// That of its second kind.
+        piece_value_2 = 410 in 20..=2500, step 25;
+        /// That of its third.
+        piece_value_3 = 430 in 20..=2500, step 25;
+        /// That of its fourth.
+        piece_value_4 = 660 in 20..=2500, step 40;
+        /// That of its fifth.
+        piece_value_5 = 1260 in 20..=2500, step 70;
     }
     Solver: {
         /// The share of each round of the mate search for trying every line.
@@ -219,6 +332,10 @@ tunables! {
     Clock: {
         /// The clock is spread over this many moves.
         time_horizon = 23 in 8..=60, step 2;
+        /// The share of the increment that each move is allowed.
+        time_increment_share = 205 in 64..=320, step 12;
+        /// A hard move gets up to this many tenths of its allowance.
+        time_hard_tenths = 45 in 15..=150, step 5;
         /// The share of a move's allowance after which no iteration starts, before it is scaled.
         time_soft_share = 162 in 60..=400, step 12;
         /// The scale if the best move took no nodes at all.
@@ -227,8 +344,32 @@ tunables! {
         time_effort_slope = 399 in 0..=480, step 20;
         /// The scale when the best move has just changed.
         time_unsettled = 396 in 256..=640, step 18;
+        /// The scale when it has long been best.
+        time_settled = 205 in 100..=300, step 10;
+        /// The share of the difference that is left after each steady iteration.
+        time_settling = 184 in 64..=250, step 12;
         /// A fall of the score by this much doubles the time.
         time_fall = 127 in 30..=1000, step 15;
+    }
+}
+
+/// A search's tuning. Without the `tune` feature it is the game's constant, which the compiler folds.
+#[derive(Clone, Copy)]
+pub struct Tuned<'a, G>(&'a Tuning, PhantomData<G>);
+
+impl<'a, G> Tuned<'a, G> {
+    #[inline(always)]
+    pub fn new(tuning: &'a Tuning) -> Self {
+        Self(tuning, PhantomData)
+    }
+}
+
+impl<G: Game> Deref for Tuned<'_, G> {
+    type Target = Tuning;
+
+    #[inline(always)]
+    fn deref(&self) -> &Tuning {
+        if cfg!(feature = "tune") { self.0 } else { const { &G::TUNING } }
     }
 }
 

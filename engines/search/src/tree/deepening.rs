@@ -107,10 +107,11 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// the last score, and widens on the side that fails.
     fn aspiration_search(&mut self, moves: &mut [RootMove<G::Move>], rank: usize) -> Step {
         self.deepest_ply = 0;
-        let expected = moves[rank].line.score;
+        let (expected, tuning) = (moves[rank].line.score, self.tuning());
         // Threads with different windows search different trees, which is what Lazy SMP lives on.
-        let mut reach =
-            self.tuning().aspiration_window + (self.thread % 8) as i32 + expected.units().abs() / 48;
+        let mut reach = tuning.aspiration_window
+            + (self.thread % 8) as i32
+            + expected.units().abs() / tuning.aspiration_score_divisor;
         if self.root_depth < SETTLED_DEPTH {
             reach = 2 * Score::INFINITE.units();
         }
@@ -118,16 +119,18 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         loop {
             let score = self.search_root(&mut moves[rank..], rank, query)?;
             if score <= query.alpha {
-                query = root_query(self.root_depth, score - reach, query.beta.towards(query.alpha, 128));
+                let beta = query.beta.towards(query.alpha, tuning.aspiration_beta_share);
+                query = root_query(self.root_depth, score - reach, beta);
             } else if score >= query.beta {
                 // A move that keeps failing high is confirmed more cheaply.
-                let cheaper =
-                    self.selective && !score.is_decisive() && query.depth > (self.root_depth - 3).max(1);
+                let least = (self.root_depth - tuning.aspiration_plies_spared).max(1);
+                let cheaper = self.selective && !score.is_decisive() && query.depth > least;
                 query = root_query(query.depth - Depth::from(cheaper), query.alpha, score + reach);
             } else {
                 return Continue(());
             }
-            reach = (reach + reach / 2).min(2 * Score::INFINITE.units());
+            reach =
+                (reach + (reach * tuning.aspiration_growth / 256).max(1)).min(2 * Score::INFINITE.units());
             self.report_failed_window(&moves[0]);
         }
     }
@@ -154,7 +157,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         let enough = (limits.is_timed() || !is_a_move)
             && (no_choice && self.root_depth >= COURTESY_DEPTH
                 || end_in_sight && job.verdict.is_none_or(|_| score.plies_to_end().is_some())
-                || job.budget.is_enough(job.signals.elapsed(), confidence, self.tuning()));
+                || job.budget.is_enough(job.signals.elapsed(), confidence, &self.tuning()));
         if job.signals.is_pondering() {
             job.satisfied.store(enough, Relaxed);
             return false;

@@ -83,17 +83,16 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// from the change, and its reduction is put right in hindsight.
     #[inline(always)]
     pub(super) fn hindsight<const PV: bool>(&mut self, node: &mut Node<G>) {
-        let parent = *self.frame_before(node.ply, 1);
+        let (parent, tuning) = (*self.frame_before(node.ply, 1), self.tuning());
         let Some(our_gain) = self.gain_by_last_move(node) else { return };
         if let Some(keys) = parent.quiet_move {
-            let bonus = (-our_gain * self.tuning().history_evaluation_bonus).clamp(-1300, 1100)
-                + self.tuning().history_evaluation_base;
-            self.history.update_butterfly(keys, bonus);
+            let bonus = (-our_gain * tuning.history_evaluation_bonus)
+                .clamp(-tuning.history_evaluation_least, tuning.history_evaluation_most);
+            self.history.update_butterfly(keys, bonus + tuning.history_evaluation_base);
         }
-        if parent.reduction >= 3 && our_gain < 0 {
+        if parent.reduction >= tuning.hindsight_reduction && our_gain < 0 {
             node.depth += 1;
-        } else if !PV && parent.reduction >= 1 && node.depth >= 2 && our_gain > self.tuning().hindsight_margin
-        {
+        } else if !PV && parent.reduction >= 1 && node.depth >= 2 && our_gain > tuning.hindsight_margin {
             node.depth -= 1;
         }
     }

@@ -10,9 +10,6 @@ use super::{Depth, Search, Step, settle_if};
 use crate::game::{Evaluator, Game};
 use crate::score::{Bound, Score};
 
-/// Each of these makes a line grow deeper as it is searched, so a line gets only so many.
-const MAX_MULTIPLE_EXTENSIONS: i32 = 12;
-
 impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// The plies to add to a move's depth.
     #[inline(always)]
@@ -31,7 +28,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             Some(known)
                 if worth_testing
                     && known.bound != Bound::Upper
-                    && known.depth >= node.depth - 3
+                    && known.depth >= node.depth - self.tuning().singular_tt_depth_margin
                     && !known.score.is_decisive() =>
             {
                 outlined!(self.cpu, self.singular_extension::<PV>(node, mv, known.score))
@@ -62,7 +59,8 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         mv: G::Move,
         known: Score,
     ) -> Step<Depth> {
-        let margin = self.tuning().singular_margin * node.depth * (1 + i32::from(node.tt_pv && !PV)) / 16;
+        let tuning = self.tuning();
+        let margin = tuning.singular_margin * node.depth * (1 + i32::from(node.tt_pv && !PV)) / 16;
         let bar = known - margin;
         let query = Query {
             excluded: Some(mv),
@@ -72,12 +70,17 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         self.frame(node.ply).move_number = node.move_number;
 
         if rival >= bar {
-            settle_if(!PV && rival >= node.beta && !rival.is_decisive(), rival.towards(node.beta, 96))?;
-            return Continue(if known >= node.beta || node.cut_node { -2 } else { 0 });
+            let is_multi_cut = !PV && rival >= node.beta && !rival.is_decisive();
+            settle_if(is_multi_cut, rival.towards(node.beta, tuning.multi_cut_softening))?;
+            return Continue(if known >= node.beta || node.cut_node {
+                -tuning.negative_extension
+            } else {
+                0
+            });
         }
-        let tuning = self.tuning();
-        let shortfall = bar - rival - 230 * i32::from(PV);
-        let may_multiply = self.frame_before(node.ply, 1).multiple_extensions < MAX_MULTIPLE_EXTENSIONS;
+        let shortfall = bar - rival - tuning.multiple_extension_pv_margin * i32::from(PV);
+        let may_multiply =
+            self.frame_before(node.ply, 1).multiple_extensions < tuning.multiple_extension_limit;
         let double = may_multiply && shortfall > tuning.double_extension_margin;
         let triple = double && shortfall > tuning.triple_extension_margin && !G::is_noisy(mv);
         Continue(1 + Depth::from(double) + Depth::from(triple))

@@ -25,7 +25,8 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     pub(super) fn update_histories(&mut self, node: &Node<G>, failures: &Failures) {
         let Some(best) = node.best_move else { return self.credit_last_move(node) };
         self.frame(node.ply).cutoffs += i32::from(node.best_score >= node.beta);
-        let depth = node.depth + Depth::from(node.best_score > node.beta + 90);
+        let depth =
+            node.depth + Depth::from(node.best_score > node.beta + self.tuning().history_strong_cutoff);
         let (bonus, penalty) = (self.bonus(depth), self.penalty(depth));
         let keys = self.positions[node.ply].move_keys(best);
         if G::is_noisy(best) {
@@ -47,7 +48,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     #[inline(always)]
     pub(super) fn update_histories_on_tt_cutoff(&mut self, node: &Node<G>) {
         if let Some(mv) = node.tt_move.filter(|&mv| !G::is_noisy(mv)) {
-            let bonus = self.bonus(node.depth) * 3 / 4;
+            let bonus = self.bonus(node.depth) * self.tuning().history_tt_cutoff_share / 256;
             self.history.update_quiet(&node.history_keys, self.positions[node.ply].move_keys(mv), bonus);
         }
         self.blame_last_move(node);
@@ -69,31 +70,29 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// The opponent's move was among its first choices, and is refuted.
     #[inline(always)]
     fn blame_last_move(&mut self, node: &Node<G>) {
-        let parent = self.frame_before(node.ply, 1);
-        if let Some(keys) = parent.quiet_move.filter(|_| parent.move_number <= 2) {
-            self.history.update_continuations(
-                &self.history_keys(node.ply - 1),
-                keys,
-                self.penalty(node.depth) / 2,
-            );
+        let (parent, tuning) = (self.frame_before(node.ply, 1), self.tuning());
+        if let Some(keys) = parent.quiet_move.filter(|_| parent.move_number <= tuning.history_refuted_moves) {
+            let penalty = self.penalty(node.depth) * tuning.history_refuted_share / 256;
+            self.history.update_continuations(&self.history_keys(node.ply - 1), keys, penalty);
         }
     }
 
     /// The more this failure surprises, the more the move that caused it earns.
     #[inline(always)]
     fn credit_last_move(&mut self, node: &Node<G>) {
-        let parent = self.frame_before(node.ply, 1);
+        let (parent, tuning) = (self.frame_before(node.ply, 1), self.tuning());
         let Some(keys) = parent.quiet_move.filter(|_| node.excluded.is_none()) else { return };
+        let beats_parent = |before: Score| node.best_score < -before - tuning.history_surprise_parent_margin;
         let surprises = i32::from(node.cut_node)
-            + i32::from(node.depth > 5)
-            + i32::from(parent.move_number > 8)
-            + i32::from(!node.forced && node.best_score < node.evaluation - 110)
-            + i32::from(parent.evaluation.is_some_and(|before| node.best_score < -before - 90));
+            + i32::from(node.depth > tuning.history_surprise_depth)
+            + i32::from(parent.move_number > tuning.history_surprise_moves)
+            + i32::from(!node.forced && node.best_score < node.evaluation - tuning.history_surprise_margin)
+            + i32::from(parent.evaluation.is_some_and(beats_parent));
         if surprises > 0 {
             self.history.update_quiet(
                 &self.history_keys(node.ply - 1),
                 keys,
-                self.bonus(node.depth) * surprises * self.tuning().history_fail_low_share / 256,
+                self.bonus(node.depth) * surprises * tuning.history_fail_low_share / 256,
             );
         }
     }

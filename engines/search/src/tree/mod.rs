@@ -29,10 +29,11 @@ pub use self::voting::vote;
 use crate::game::{Evaluator, Game, MoveKeys};
 use crate::history::{Continuation, Histories, History, HistoryKeys};
 use crate::limits::Purpose;
+use crate::move_picker::see_at_least;
 use crate::report::Line;
 use crate::score::{MAX_PLY, Score};
 use crate::tt::{ATTACK_SALT, TranspositionTable, counter_salt, tt_key};
-use crate::tuning::Tuning;
+use crate::tuning::Tuned;
 
 /// In plies. At 0 or below, only quiescence is left.
 type Depth = i32;
@@ -148,7 +149,7 @@ impl<G: Game, E: Evaluator<G>> CpuTask for SearchTask<'_, G, E> {
             purpose: job.limits.purpose,
             salt: if is_attack { ATTACK_SALT } else { 0 },
             evaluator: &mut worker.evaluator,
-            history: histories.of_thread(thread, is_attack),
+            history: histories.of_thread(thread, is_attack, Tuned::new(&job.tuning)),
             positions: &mut worker.positions,
             pvs: &mut worker.pvs,
             frames: [Frame::BLANK; FRAMES],
@@ -181,7 +182,7 @@ struct Search<'a, G: Game, E, C> {
     /// Mixed into the TT's keys. It is 0 unless the search steers by the attack score.
     salt: u64,
     evaluator: &'a mut E,
-    history: History<'a>,
+    history: History<'a, G>,
     /// The line being searched, from the root.
     positions: &'a mut [G; MAX_PLY + 1],
     pvs: &'a mut [Pv<G>; MAX_PLY + 1],
@@ -202,10 +203,10 @@ struct Search<'a, G: Game, E, C> {
     last_report: Duration,
 }
 
-impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
+impl<'a, G: Game, E: Evaluator<G>, C: Cpu> Search<'a, G, E, C> {
     #[inline(always)]
-    fn tuning(&self) -> &Tuning {
-        if cfg!(feature = "tune") { &self.job.tuning } else { const { &G::TUNING } }
+    fn tuning(&self) -> Tuned<'a, G> {
+        Tuned::new(&self.job.tuning)
     }
 
     #[inline(always)]
@@ -240,6 +241,11 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             (&self.positions[ply], |back| self.frame_before(ply, back).continuation);
         let continuations = [continuation(1), continuation(2), continuation(4), continuation(6)];
         HistoryKeys { side: position.side_to_move(), structures: position.structure_keys(), continuations }
+    }
+
+    #[inline(always)]
+    fn see_at_least(&self, ply: usize, mv: G::Move, margin: i32) -> bool {
+        see_at_least(self.cpu, &self.positions[ply], mv, margin, self.tuning())
     }
 
     /// Sets up the position after `mv` at the next ply.

@@ -241,7 +241,8 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     #[inline(always)]
     fn soften_cutoff(&self, node: &mut Node<G>) {
         if self.selective && node.best_score > node.beta {
-            node.best_score = node.best_score.towards(node.beta, 256 / (node.depth + 1));
+            let share = 256 / (node.depth + self.tuning().cutoff_softening);
+            node.best_score = node.best_score.towards(node.beta, share);
         }
     }
 }

@@ -9,6 +9,7 @@ use super::{Depth, Search, Step};
 use crate::game::{Evaluator, Game, Verdict};
 use crate::score::{Bound, Score};
 use crate::tt::{TtEntry, UNSEARCHED};
+use crate::tuning::Tuning;
 
 /// The result of an earlier search of the same position.
 #[derive(Clone, Copy)]
@@ -30,7 +31,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         node.raw_evaluation = entry.evaluation;
         node.tt_pv |= entry.tt_pv();
 
-        let cuts = !PV && self.selective && node.excluded.is_none() && node.is_tt_cutoff();
+        let cuts = !PV && self.selective && node.excluded.is_none() && node.is_tt_cutoff(&self.tuning());
         if cuts && (node.depth <= 0 || score < node.beta) {
             return Break(score);
         }
@@ -97,12 +98,12 @@ impl<G: Game> Node<G> {
     /// Whether the TT's score answers this null-window node. A result that surprises must come
     /// from deeper: one more ply for a cutoff, and no shallow node takes it against expectation.
     #[inline(always)]
-    fn is_tt_cutoff(&self) -> bool {
+    fn is_tt_cutoff(&self, tuning: &Tuning) -> bool {
         self.tt_hit.is_some_and(|TtHit { score, bound, depth }| {
             let fails_high = score >= self.beta;
             let trusted = self.depth <= 0
                 || depth >= self.depth + i32::from(fails_high)
-                    && (self.cut_node == fails_high || self.depth > 5);
+                    && (self.cut_node == fails_high || self.depth > tuning.tt_expectation_depth);
             trusted && bound.settles(score, self.beta)
         })
     }

@@ -10,11 +10,8 @@ use super::reduction::PLY;
 use super::{Search, Step, settle_if};
 use crate::game::{Evaluator, Game};
 use crate::history::Continuation;
-use crate::move_picker::{MovePicker, ScoredMoves, see_at_least};
+use crate::move_picker::{MovePicker, ScoredMoves};
 use crate::score::{Bound, Score};
-
-/// From this depth a null move's cutoff is checked by a real search, in case of zugzwang.
-const VERIFIED_DEPTH: i32 = 14;
 
 impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// Razoring: far below alpha, only winning material can help, and quiescence will tell.
@@ -41,7 +38,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         let applies = !node.tt_pv && node.depth <= tuning.reverse_futility_depth && !node.beta.is_loss();
         settle_if(
             applies && node.estimate - margin.max(0) >= node.beta,
-            node.estimate.towards(node.beta, 128),
+            node.estimate.towards(node.beta, tuning.reverse_futility_softening),
         )
     }
 
@@ -64,14 +61,15 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     #[inline(always)]
     fn search_null_move(&mut self, node: &Node<G>) -> Step {
         let (ply, tuning) = (node.ply, self.tuning());
-        let surplus = ((node.estimate - node.beta) / tuning.null_move_surplus).min(3);
+        let surplus =
+            ((node.estimate - node.beta) / tuning.null_move_surplus).min(tuning.null_move_surplus_plies);
         let depth = node.depth - tuning.null_move_reduction - node.depth / 3 - surplus;
         self.make_null_move(ply);
         let score = -self.search::<false>(Query::null_window(ply + 1, depth, -node.alpha, false))?;
         if score < node.beta || score.is_win() {
             return settle_if(score >= node.beta, node.beta);
         }
-        if node.depth < VERIFIED_DEPTH || self.null_move_from_ply > 0 {
+        if node.depth < tuning.null_move_verified_depth || self.null_move_from_ply > 0 {
             return Break(score);
         }
         self.null_move_from_ply = ply + 1 + (3 * depth / 4).max(0) as usize;
@@ -91,7 +89,8 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             return Continue(());
         }
         let margin = self.tuning().shallow_cut_margin * node.depth;
-        let query = Query::null_window(node.ply, node.depth * 2 / 5, node.beta + margin, node.cut_node);
+        let depth = node.depth * self.tuning().shallow_cut_share / 256;
+        let query = Query::null_window(node.ply, depth, node.beta + margin, node.cut_node);
         let score = self.search::<false>(query)?;
         settle_if(score >= query.beta, if score.is_win() { score } else { score - margin })
     }
@@ -99,9 +98,10 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// ProbCut: a capture that clears beta by a margin at a lower depth would clear it at this one.
     #[inline(always)]
     pub(super) fn probcut(&mut self, node: &Node<G>) -> Step {
-        let target = node.beta + self.tuning().probcut_margin - 55 * i32::from(node.improving);
+        let tuning = self.tuning();
+        let target = node.beta + tuning.probcut_margin - tuning.probcut_improving * i32::from(node.improving);
         let known_to_fail = node.tt_hit.is_some_and(|tt_hit| tt_hit.score < target);
-        if node.depth < self.tuning().probcut_depth || node.beta.is_decisive() || known_to_fail {
+        if node.depth < tuning.probcut_depth || node.beta.is_decisive() || known_to_fail {
             return Continue(());
         }
         outlined!(self.cpu, self.find_capture_reaching(node, target))
@@ -109,12 +109,13 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
 
     #[inline(always)]
     fn find_capture_reaching(&mut self, node: &Node<G>, target: Score) -> Step {
-        let (ply, depth) = (node.ply, node.depth - 4);
+        let (ply, depth) = (node.ply, (node.depth - self.tuning().probcut_reduction).max(0));
+        let least_gain = (target - node.evaluation) * self.tuning().probcut_see_share / 256;
         let (mut picker, mut moves) = (MovePicker::new(node.tt_move, false), ScoredMoves::new());
         while let Some(mv) =
             picker.next(self.cpu, &mut moves, &self.positions[ply], self.history, &node.history_keys)
         {
-            if !see_at_least(self.cpu, &self.positions[ply], mv, (target - node.evaluation) * 3 / 4) {
+            if !self.see_at_least(ply, mv, least_gain) {
                 continue;
             }
             self.prefetch_tt(ply, mv);
@@ -137,8 +138,8 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     pub(super) fn tt_probcut<const PV: bool>(&self, node: &Node<G>) -> Step {
         let Some(known) = node.tt_hit.filter(|_| !PV) else { return Continue(()) };
         let target = node.beta + self.tuning().tt_probcut_margin;
-        let is_telling =
-            known.bound != Bound::Upper && known.depth >= node.depth - 4 && known.score >= target;
+        let depth = node.depth - self.tuning().probcut_reduction;
+        let is_telling = known.bound != Bound::Upper && known.depth >= depth && known.score >= target;
         settle_if(is_telling && !known.score.is_decisive() && !node.beta.is_decisive(), target)
     }
 
@@ -163,7 +164,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             if self.is_futile_capture(node, candidate, depth) {
                 return true;
             }
-            tuning.see_noisy_margin * node.depth + candidate.history / 64
+            tuning.see_noisy_margin * node.depth + tuning.see_noisy_history * candidate.history / 16_384
         } else {
             let futile = self.is_futile(node, candidate, depth) && !position.is_forcing(candidate.mv);
             if futile || self.is_late_move(node) {
@@ -177,7 +178,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             }
             tuning.see_quiet_margin * depth * depth
         };
-        !self.is_attack() && !see_at_least(self.cpu, position, candidate.mv, -margin.max(0))
+        !self.is_attack() && !self.see_at_least(node.ply, candidate.mv, -margin.max(0))
     }
 
     /// Late move pruning (LMP): after this many moves, the remaining quiet ones hardly ever help. Evasions
@@ -202,9 +203,14 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
 
     #[inline(always)]
     fn is_futile_capture(&self, node: &Node<G>, candidate: Candidate<G::Move>, depth: i32) -> bool {
-        let position = &self.positions[node.ply];
-        let margin = self.tuning().noisy_futility_margin * (depth + 1) + candidate.history / 16;
-        let hope = node.evaluation + 2 * position.gain(candidate.mv) + margin;
-        !node.forced && depth < 6 && hope <= node.alpha && !position.is_forcing(candidate.mv)
+        let (position, tuning) = (&self.positions[node.ply], self.tuning());
+        let hope = node.evaluation
+            + tuning.noisy_futility_gain * position.gain(candidate.mv, &tuning) / 256
+            + tuning.noisy_futility_margin * (depth + 1)
+            + tuning.noisy_futility_history * candidate.history / 16_384;
+        !node.forced
+            && depth <= tuning.noisy_futility_depth
+            && hope <= node.alpha
+            && !position.is_forcing(candidate.mv)
     }
 }

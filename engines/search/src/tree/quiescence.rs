@@ -7,11 +7,8 @@ use diarch_nnue::{Cpu, outlined};
 use super::node::{Node, Query};
 use super::{Search, Step};
 use crate::game::{Evaluator, Game};
-use crate::move_picker::{MovePicker, ScoredMoves, see_at_least};
+use crate::move_picker::{MovePicker, ScoredMoves};
 use crate::score::{Bound, Score};
-
-/// Where the mover may stand pat, only so many of its best moves are tried.
-const MOVES_TRIED: i32 = 3;
 
 impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     #[inline(always)]
@@ -57,7 +54,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             self.end_if_no_moves(node)?;
         }
         if self.selective && node.best_score > node.beta {
-            node.best_score = node.best_score.towards(node.beta, 128);
+            node.best_score = node.best_score.towards(node.beta, self.tuning().quiescence_softening);
         }
         self.store::<false>(node);
         Continue(node.best_score)
@@ -92,7 +89,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         if !self.selective {
             return Break(node.estimate);
         }
-        let score = node.estimate.towards(node.beta, 128);
+        let score = node.estimate.towards(node.beta, self.tuning().quiescence_softening);
         if node.tt_hit.is_none() {
             self.store_entry(node, None, score, 0, Some(Bound::Lower));
         }
@@ -105,18 +102,19 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     fn is_pruned_in_quiescence(&self, node: &mut Node<G>, mv: G::Move) -> bool {
         let (position, tuning) = (&self.positions[node.ply], self.tuning());
         if !node.forced && !position.is_forcing(mv) {
-            if node.move_number > MOVES_TRIED {
+            if node.move_number > tuning.quiescence_moves {
                 return true;
             }
             let hope = node.evaluation + tuning.quiescence_futility;
             if hope <= node.alpha {
-                let wins_enough = see_at_least(self.cpu, position, mv, ((node.alpha - hope) / 3).max(1));
+                let least_gain = ((node.alpha - hope) / tuning.quiescence_see_divisor).max(1);
+                let wins_enough = self.see_at_least(node.ply, mv, least_gain);
                 if !wins_enough {
                     node.best_score = node.best_score.max(hope);
                 }
                 return !wins_enough;
             }
         }
-        !see_at_least(self.cpu, position, mv, -tuning.see_quiescence_margin)
+        !self.see_at_least(node.ply, mv, -tuning.see_quiescence_margin)
     }
 }

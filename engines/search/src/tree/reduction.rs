@@ -8,7 +8,6 @@ use super::node::{Candidate, Node, Query};
 use super::probe::TtHit;
 use super::{Depth, Search, Step};
 use crate::game::{Evaluator, Game};
-use crate::move_picker::see_at_least;
 use crate::score::Score;
 
 /// Reductions are added up in this many parts of a ply.
@@ -121,7 +120,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         }
         if node.ply > 0 {
             *depth += Depth::from(score > node.best_score + self.tuning().lmr_deeper_margin + 2 * *depth);
-            *depth -= Depth::from(score < node.best_score + 9);
+            *depth -= Depth::from(score < node.best_score + self.tuning().lmr_shallower_margin);
         }
         if *depth > reduced {
             score = -self.search::<false>(Query::null_window(child, *depth, -node.alpha, !node.cut_node))?;
@@ -166,7 +165,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         self.is_tactics()
             && self.is_attacker(node.ply)
             && node.ply < SACRIFICE_PLIES
-            && !see_at_least(self.cpu, &self.positions[node.ply], mv, -SACRIFICE)
+            && !self.see_at_least(node.ply, mv, -SACRIFICE)
     }
 }
 
