@@ -97,3 +97,17 @@ browserTest("a long file is searched, its faults are named, and one past the lim
   await tab.page.setInputFiles("#file", huge);
   await tab.sees("#message", "larger than the 64 MiB");
 });
+
+browserTest("a pasted game is not lost when Analyse is pressed while it is being read", async profile => {
+  const tab = await start(profile, "chess", "Play");
+  // The menu gains the text's name just before the engine is asked for its first game.
+  await tab.page.locator("#games-source").evaluate(menu => {
+    const { MutationObserver, document } = menu.ownerDocument.defaultView;
+    new MutationObserver((_, observer) => {
+      observer.disconnect();
+      document.querySelector("[data-to-mode=analyse]").click();
+    }).observe(menu, { childList: true });
+  });
+  await tab.paste(GAMES.chess.text);
+  await tab.sees(".moves > .move", "Qxf7#");
+});

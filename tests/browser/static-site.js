@@ -41,7 +41,6 @@ for (const [game, other, move] of [["checkers", "chess", "11-15"], ["chess", "ch
     await tab.sees("#play-status", "resigns");
 
     await tab.paste(GAMES[game].text);
-    await tab.press("Analyse");
     await tab.sees(".line");
     await tab.press("Review");
     await tab.page.click("#review-game");

@@ -7,18 +7,22 @@ import { keep } from "./library.js";
 import { viewer } from "./stage.js";
 import { newId } from "./storage.js";
 import { saveWorkspace, workspace } from "./workspace.js";
+/** @import { Study } from "./workspace.js" */
 
 const opening = new Latest();
 
 export const study = () => workspace.study[workspace.game];
 
+/** @type {(game: Game, tree: Tree, id?: string, near?: Colour) => Study} */
+const newStudy = (game, tree, id = newId(), near = COLOURS[game][0]) => ({ id, tree, moves: [], near });
+
 /**
  * @param {{ game: Game, text: string }} entry
- * @param {string} id Under which it joins "My games" once it is edited.
+ * @param {string} [id] Under which it joins "My games" once it is edited.
  */
-export async function openStudy({ game, text }, id = newId(), near = workspace.study[game]?.near) {
+export async function openStudy({ game, text }, id, near = workspace.study[game]?.near) {
   const tree = await ask(game, "read", { text }, { signal: opening.start() });
-  workspace.study[game] = { id, tree, moves: [], near: near ?? COLOURS[game][0] };
+  workspace.study[game] = newStudy(game, tree, id, near);
 }
 
 /** @type {(game: Game, start: Start, near?: Colour) => Promise<void>} */
@@ -28,9 +32,13 @@ export const openPosition = (game, { fen, chess960 }, near) =>
 /** @param {AbortSignal} signal */
 export async function showStudy(signal) {
   const { game } = workspace;
-  if (!study()) await openStudy({ game, text: "" });
+  if (!study()) {
+    // A game of the user's may be on its way, and a blank one must neither call it off nor replace it.
+    const blank = await ask(game, "read", { text: "" }, { signal });
+    workspace.study[game] ??= newStudy(game, blank);
+  }
   signal.throwIfAborted();
-  const kept = /** @type {NonNullable<ReturnType<typeof study>>} */ (study());
+  const kept = /** @type {Study} */ (study());
   const tree = new GameTree(game, kept.tree);
   const node = kept.moves.reduce((node, move) => node.children.find(child => child.move === move) ?? node, tree.root);
   viewer.load(tree, node, kept.near);

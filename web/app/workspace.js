@@ -5,6 +5,7 @@ import { Store, newId } from "./storage.js";
 
 /** @typedef {"play" | "analyse" | "review" | "practise" | "setUp"} ModeName */
 /** @typedef {{ name: string, isUpload: boolean }} Source A file of the command line's, or the tab's upload. */
+/** @typedef {{ id: string, tree: Tree, moves: string[], near: Colour }} Study */
 /**
  * @typedef {object} Workspace
  * @property {string} id
@@ -13,7 +14,7 @@ import { Store, newId } from "./storage.js";
  * @property {ModeName} mode
  * @property {Game} game
  * @property {Partial<Record<Game, { id: string, text: string, spent: number, end?: PlayState }>>} play
- * @property {Partial<Record<Game, { id: string, tree: Tree, moves: string[], near: Colour }>>} study
+ * @property {Partial<Record<Game, Study>>} study
  * @property {Partial<Record<"games" | "puzzles", Source>>} sources
  * @property {{ key: string, played: Step[], hasMissed: boolean } | null} puzzle
  * @property {Record<string, string | boolean>} settings By the id of their control.

@@ -53,12 +53,13 @@ function showControls() {
   };
   for (const [id, isShown] of Object.entries(shown)) element(id).hidden = !isShown;
   panel.element.hidden = !isReviewed;
-  control("review-game").disabled = isReviewed || !viewer.tree.end.parent;
+  control("review-game").disabled = isReviewed || !entry || !viewer.tree.end.parent;
 }
 
 modes.review = {
   async enter(signal) {
     [entry, isReviewed] = [null, false];
+    control("review-game").disabled = true;
     signal.onabort = () => loading.stop();
     await showStudy(signal);
     const written = await writeStudy();
