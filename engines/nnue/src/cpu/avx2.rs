@@ -1,5 +1,6 @@
-//! AVX2 with FMA and BMI: Intel from Haswell, AMD from Excavator.
+//! AVX2 with FMA and BMI: Intel from Haswell, AMD from Excavator. AVX-VNNI is used where present.
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 
 use bytemuck::must_cast;
@@ -8,7 +9,10 @@ use super::{Cpu, lanewise};
 use crate::layers::ACCUMULATOR_ONE;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Avx2(());
+pub struct Avx2 {
+    /// It changes one instruction, which is not worth compiling the search once more.
+    has_vnni: bool,
+}
 
 impl Avx2 {
     pub fn detect() -> Option<Self> {
@@ -18,7 +22,15 @@ impl Avx2 {
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt");
-        present.then_some(Self(()))
+        present.then_some(Self { has_vnni: false })
+    }
+
+    pub fn detect_with_vnni() -> Option<Self> {
+        Self::detect().filter(|_| is_x86_feature_detected!("avxvnni")).map(|_| Self { has_vnni: true })
+    }
+
+    pub fn name(self) -> &'static str {
+        if self.has_vnni { "avxvnni" } else { "avx2" }
     }
 }
 
@@ -51,6 +63,27 @@ fn dot_group(sums: __m256i, group: u32, weights: __m256i) -> __m256i {
     // Bytes below 128 keep the sums of two from saturating.
     let pairs = _mm256_maddubs_epi16(_mm256_set1_epi32(group as i32), weights);
     _mm256_add_epi32(sums, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
+}
+
+/// In assembly, since the intrinsic cannot be inlined into code that is compiled for AVX2 alone.
+///
+/// # Safety
+///
+/// The CPU must have AVX-VNNI.
+#[target_feature(enable = "avx2")]
+#[inline]
+unsafe fn dot_group_vnni(mut sums: __m256i, group: u32, weights: __m256i) -> __m256i {
+    // SAFETY: the caller vouches for the instruction, which changes only `sums`.
+    unsafe {
+        asm!(
+            "{{vex}} vpdpbusd {}, {}, {}",
+            inout(ymm_reg) sums,
+            in(ymm_reg) _mm256_set1_epi32(group as i32),
+            in(ymm_reg) weights,
+            options(nomem, nostack, preserves_flags),
+        );
+    }
+    sums
 }
 
 impl Cpu for Avx2 {
@@ -100,8 +133,15 @@ impl Cpu for Avx2 {
 
     #[inline(always)]
     fn dot_group(self, sums: Self::Vector, group: u32, weights: Self::Vector) -> Self::Vector {
-        // SAFETY: the token proves AVX2.
-        unsafe { [dot_group(sums[0], group, weights[0]), dot_group(sums[1], group, weights[1])] }
+        if self.has_vnni {
+            // SAFETY: the token proves AVX2, and its flag AVX-VNNI.
+            unsafe {
+                [dot_group_vnni(sums[0], group, weights[0]), dot_group_vnni(sums[1], group, weights[1])]
+            }
+        } else {
+            // SAFETY: the token proves AVX2.
+            unsafe { [dot_group(sums[0], group, weights[0]), dot_group(sums[1], group, weights[1])] }
+        }
     }
 
     #[inline(always)]

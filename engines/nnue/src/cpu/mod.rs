@@ -1,4 +1,4 @@
-//! One binary for every CPU: a zero-sized token for each instruction set, chosen once.
+//! One binary for every CPU: a token for each instruction set, chosen once.
 
 #![allow(unsafe_code)]
 
@@ -143,7 +143,11 @@ impl Simd {
             #[cfg(target_arch = "x86_64")]
             avx512::Avx512::detect().map(Token::Avx512),
             #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect_with_vnni().map(Token::Avx2),
+            #[cfg(target_arch = "x86_64")]
             avx2::Avx2::detect().map(Token::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            neon::Neon::detect_with_dot_product().map(Token::Neon),
             #[cfg(target_arch = "aarch64")]
             neon::Neon::detect().map(Token::Neon),
             #[cfg(target_arch = "wasm32")]
@@ -175,9 +179,9 @@ impl Simd {
             #[cfg(target_arch = "x86_64")]
             Token::Avx512(_) => "avx512",
             #[cfg(target_arch = "x86_64")]
-            Token::Avx2(_) => "avx2",
+            Token::Avx2(cpu) => cpu.name(),
             #[cfg(target_arch = "aarch64")]
-            Token::Neon(_) => "neon",
+            Token::Neon(cpu) => cpu.name(),
             #[cfg(target_arch = "wasm32")]
             Token::Simd128 => "simd128",
             #[cfg(not(target_arch = "wasm32"))]

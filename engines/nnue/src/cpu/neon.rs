@@ -1,6 +1,7 @@
-//! NEON, which every 64-bit Arm CPU has.
+//! NEON, which every 64-bit Arm CPU has. Its dot product is used where present.
 
 use std::arch::aarch64::*;
+use std::arch::{asm, is_aarch64_feature_detected};
 use std::array;
 
 use bytemuck::must_cast;
@@ -9,11 +10,22 @@ use super::{Cpu, lanewise};
 use crate::layers::ACCUMULATOR_ONE;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Neon(());
+pub struct Neon {
+    /// It changes one instruction, which is not worth compiling the search once more.
+    has_dot_product: bool,
+}
 
 impl Neon {
     pub fn detect() -> Option<Self> {
-        std::arch::is_aarch64_feature_detected!("neon").then_some(Self(()))
+        is_aarch64_feature_detected!("neon").then_some(Self { has_dot_product: false })
+    }
+
+    pub fn detect_with_dot_product() -> Option<Self> {
+        is_aarch64_feature_detected!("dotprod").then_some(Self { has_dot_product: true })
+    }
+
+    pub fn name(self) -> &'static str {
+        if self.has_dot_product { "dotprod" } else { "neon" }
     }
 }
 
@@ -39,6 +51,28 @@ fn dot_group(sums: int32x4_t, group: u32, weights: int8x16_t) -> int32x4_t {
     vpadalq_s16(sums, vpaddq_s16(low, vmull_high_s8(inputs, weights)))
 }
 
+/// In assembly, since the intrinsic is not stable.
+///
+/// # Safety
+///
+/// The CPU must have the dot product.
+#[target_feature(enable = "neon")]
+#[inline]
+unsafe fn dot_group_sdot(mut sums: int32x4_t, group: u32, weights: int8x16_t) -> int32x4_t {
+    // SAFETY: the caller vouches for the instruction, which changes only `sums`.
+    unsafe {
+        asm!(
+            ".arch_extension dotprod",
+            "sdot {:v}.4s, {:v}.16b, {:v}.16b",
+            inout(vreg) sums,
+            in(vreg) vdupq_n_u32(group),
+            in(vreg) weights,
+            options(nomem, nostack, preserves_flags),
+        );
+    }
+    sums
+}
+
 #[target_feature(enable = "neon")]
 #[inline]
 fn mul_add(a: float32x4_t, b: float32x4_t, c: float32x4_t) -> float32x4_t {
@@ -58,9 +92,7 @@ impl Cpu for Neon {
     #[inline(always)]
     fn prefetch<T>(self, value: &T) {
         // SAFETY: a prefetch reads nothing and changes no register.
-        unsafe {
-            std::arch::asm!("prfm pldl1keep, [{}]", in(reg) value, options(nostack, readonly, preserves_flags))
-        }
+        unsafe { asm!("prfm pldl1keep, [{}]", in(reg) value, options(nostack, readonly, preserves_flags)) }
     }
 
     lanewise! { 4:
@@ -96,8 +128,14 @@ impl Cpu for Neon {
     #[inline(always)]
     fn dot_group(self, sums: Self::Vector, group: u32, weights: Self::Vector) -> Self::Vector {
         array::from_fn(|part| {
-            // SAFETY: the token proves NEON.
-            must_cast(unsafe { dot_group(must_cast(sums[part]), group, must_cast(weights[part])) })
+            let (sums, weights) = (must_cast(sums[part]), must_cast(weights[part]));
+            must_cast(if self.has_dot_product {
+                // SAFETY: the token proves NEON, and its flag the dot product.
+                unsafe { dot_group_sdot(sums, group, weights) }
+            } else {
+                // SAFETY: the token proves NEON.
+                unsafe { dot_group(sums, group, weights) }
+            })
         })
     }
 
