@@ -8,6 +8,7 @@ use std::{fmt, io};
 
 use memmap2::Mmap;
 
+use super::offsets::{self, WORD};
 use super::part::Part;
 use super::slice::Slice;
 use super::{distances, runs};
@@ -16,7 +17,6 @@ pub const MAGIC: &[u8; 8] = b"DIARCHDB";
 /// The files of a split slice have the next version.
 const VERSION: u8 = 1;
 const HEADER_LENGTH: usize = 22;
-pub const WORD: usize = size_of::<u32>();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -191,11 +191,7 @@ impl Table {
 
     #[inline(always)]
     pub fn block(&self, number: usize) -> Option<&[u8]> {
-        let offset = |number: usize| {
-            let word = self.bytes.get(HEADER_LENGTH + WORD * number..)?.first_chunk()?;
-            Some(u32::from_le_bytes(*word) as usize)
-        };
-        self.bytes.get(offset(number)?..offset(number + 1)?)
+        offsets::chunk(&self.bytes, HEADER_LENGTH, number)
     }
 }
 
@@ -213,19 +209,8 @@ pub fn map(path: &Path) -> io::Result<Mmap> {
 /// The contents of a file with these blocks.
 pub fn assemble(kind: FileKind, slice: Slice, blocks: &[Vec<u8>]) -> Vec<u8> {
     assert_eq!(blocks.len(), kind.block_count(slice));
-    let mut offset = HEADER_LENGTH + WORD * (blocks.len() + 1);
-    let file_length = offset + blocks.iter().map(Vec::len).sum::<usize>() + WORD;
-
-    let mut bytes = Vec::with_capacity(file_length);
-    bytes.extend(MAGIC);
-    bytes.extend([VERSION, kind as u8]);
-    bytes.extend(slice.counts());
-    bytes.extend((file_length as u64).to_le_bytes());
-    for length in blocks.iter().map(Vec::len).chain([0]) {
-        bytes.extend(u32::try_from(offset).expect("a slice's file is under 4 GB").to_le_bytes());
-        offset += length;
-    }
-    blocks.iter().for_each(|block| bytes.extend(block));
+    let mut bytes = [&MAGIC[..], &[VERSION, kind as u8], &slice.counts()].concat();
+    offsets::append(&mut bytes, blocks, WORD);
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
 }

@@ -10,6 +10,7 @@ mod databases;
 mod distances;
 mod file;
 mod index;
+mod offsets;
 mod part;
 mod part_file;
 mod plan;

@@ -12,8 +12,9 @@ use diarch_search::Verdict;
 use memmap2::Mmap;
 use rayon::prelude::*;
 
-use super::file::{Fault, FileKind, MAGIC, Skipped, WORD, map};
+use super::file::{Fault, FileKind, MAGIC, Skipped, map};
 use super::index::locate;
+use super::offsets::{self, WORD};
 use super::part::Part;
 use super::runs;
 use super::slice::Slice;
@@ -49,16 +50,8 @@ fn checksum(number: usize, body: &[u8]) -> [u8; WORD] {
 /// The contents of a part's file.
 pub fn assemble(part: Part, entries: &[Entry]) -> Vec<u8> {
     let pages: Vec<_> = entries.par_chunks(POSITIONS_PER_PAGE).enumerate().map(encode_page).collect();
-    let mut offset = HEADER_LENGTH + WORD * (pages.len() + 1);
-    let file_length = offset + pages.iter().map(Vec::len).sum::<usize>();
     let mut bytes = label(part);
-    bytes.reserve_exact(file_length);
-    bytes.extend((file_length as u64).to_le_bytes());
-    for length in pages.iter().map(Vec::len).chain([0]) {
-        bytes.extend(u32::try_from(offset).expect("a part's file is under 4 GB").to_le_bytes());
-        offset += length;
-    }
-    pages.into_iter().for_each(|page| bytes.extend(page));
+    offsets::append(&mut bytes, &pages, 0);
     bytes
 }
 
@@ -83,11 +76,7 @@ impl Pages {
     /// A page's checksum, and the rest of it.
     #[inline(always)]
     fn page(&self, number: usize) -> Option<(&[u8; WORD], &[u8])> {
-        let offset = |number: usize| {
-            let word = self.bytes.get(HEADER_LENGTH + WORD * number..)?.first_chunk()?;
-            Some(u32::from_le_bytes(*word) as usize)
-        };
-        self.bytes.get(offset(number)?..offset(number + 1)?)?.split_first_chunk()
+        offsets::chunk(&self.bytes, HEADER_LENGTH, number)?.split_first_chunk()
     }
 
     #[inline(always)]
