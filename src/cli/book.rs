@@ -90,7 +90,7 @@ impl BuildOptions {
     }
 
     fn growth(&self) -> Result<Growth> {
-        let mut starts: Vec<_> = self.ballot.iter().map(|ballot| ballot.end()).collect();
+        let mut starts: Vec<_> = self.ballot.iter().map(|ballot| ballot.end).collect();
         if let Some(lines) = &self.lines {
             starts.extend(book_positions::<Position>(lines, |error| notify(&format!("Warning: {error}")))?);
         }
@@ -153,7 +153,7 @@ impl ShowOptions {
         let (start, moves) = match (&self.position[..], self.ballot) {
             ([fen, ..], Some(_)) if fen.contains(':') => bail!("give a FEN or a ballot, not both"),
             ([fen, moves @ ..], None) if fen.contains(':') => (Position::from_fen(fen)?, moves),
-            (moves, ballot) => (ballot.map_or(Position::start(), Ballot::end), moves),
+            (moves, ballot) => (ballot.map_or(Position::start(), |ballot| ballot.end), moves),
         };
         Ok(*History::parse(start, &moves.join(" ")).map_err(anyhow::Error::msg)?.playthrough().position())
     }

@@ -42,7 +42,7 @@ pub fn usual_roots() -> Vec<Root> {
     };
     Ballot::all()
         .iter()
-        .map(|ballot| (ballot.end(), cost(ballot)))
+        .map(|ballot| (ballot.end, cost(ballot)))
         .chain([(Position::start(), -PLY_COST)])
         .collect()
 }

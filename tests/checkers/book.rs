@@ -26,7 +26,7 @@ fn book(folder: &Path, arguments: &str) -> (i32, String) {
 fn the_shipped_book_covers_every_ballot_and_its_values_are_minimax() {
     let book = Book::shipped();
     for ballot in Ballot::all() {
-        let (position, _) = next_choice(&ballot.end()).unwrap();
+        let (position, _) = next_choice(&ballot.end).unwrap();
         let best = book.playable(&position, Mode::Best)[0];
         // The value is the score of the last move of the best line, for whoever makes it.
         let line = book.line(&position, best.mv);

@@ -100,6 +100,7 @@ pub struct Ballot {
     pub name: &'static str,
     pub class: Class,
     pub moves: Vec<Move>,
+    pub end: Checkers,
 }
 
 impl Ballot {
@@ -123,11 +124,13 @@ impl Ballot {
         };
         let own_name = HARD_BALLOTS.iter().find(|&&(hard, _)| hard == number).map(|&(_, name)| name);
         let family = OPENING_NAMES.iter().find(|(start, _)| line.starts_with(start)).map(|&(_, name)| name);
-        let mut moves = Vec::new();
+        let (mut moves, mut end) = (Vec::new(), Checkers::start());
         for text in line.split(' ') {
-            moves.push(end_of(&moves).parse_move(text).expect("the list's moves are legal"));
+            let mv = end.parse_move(text).expect("the list's moves are legal");
+            moves.push(mv);
+            end = end.after(mv);
         }
-        Self { number, name: own_name.or(family).unwrap_or_default(), class, moves }
+        Self { number, name: own_name.or(family).unwrap_or_default(), class, moves, end }
     }
 
     /// One of the 156 that tournaments play.
@@ -154,11 +157,7 @@ impl Ballot {
 
     /// The one that leads to the position with this key.
     pub fn leading_to(key: u64) -> Option<&'static Self> {
-        Self::all().iter().find(|ballot| ballot.end().key() == key)
-    }
-
-    pub fn end(&self) -> Checkers {
-        end_of(&self.moves)
+        Self::all().iter().find(|ballot| ballot.end.key() == key)
     }
 
     pub fn is_hard(&self) -> bool {
@@ -265,10 +264,6 @@ fn distinct_lines(starts: impl IntoIterator<Item = Checkers>, plies: usize) -> V
     let mut reached = HashSet::new();
     openings.retain(|opening| reached.insert(opening.end().key()));
     openings
-}
-
-fn end_of(moves: &[Move]) -> Checkers {
-    moves.iter().fold(Checkers::start(), |position, &mv| position.after(mv))
 }
 
 #[cfg(test)]
