@@ -187,3 +187,23 @@ pub fn shown_score(score: Score) -> i32 {
 pub fn shown_moves(moves: &[Move]) -> String {
     moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
 }
+
+#[cfg(test)]
+mod tests {
+    use diarch_search::Notation;
+
+    use super::*;
+
+    #[test]
+    fn the_plug_in_converts_a_ply_before_the_rule_asks_for_it() {
+        // 18-22 traps the king, which is then taken on the 80th ply.
+        let start = Position::from_fen("B:WK29:B5,K18").unwrap();
+        let game = Playthrough::new((0..77).fold(start, |position, _| position.with_counter_advanced()));
+        let choice = |player: Player| {
+            let limits = Limits { depth: Some(8), ..Limits::default() };
+            player.choose_move(&game, limits, &Signals::start(), &|_, _| ()).mv.unwrap().to_string()
+        };
+        assert_eq!(choice(Player::new().unwrap()), "18-22");
+        assert_eq!(choice(Player::for_plug_in().unwrap()), "5-9");
+    }
+}
