@@ -61,7 +61,7 @@ fn a_book_grows_alike_on_any_threads_and_is_deepened() {
 
 #[test]
 fn no_damage_to_a_file_is_trusted_and_a_build_leaves_it_alone() {
-    assert!(Book::read(SAMPLE).unwrap().entry(&Ballot::find("68").unwrap().end()).is_some());
+    assert!(Book::read(SAMPLE).unwrap().entry(&Ballot::find("68").unwrap().end).is_some());
     for place in 0..SAMPLE.len() {
         let flipped = [&SAMPLE[..place], &[SAMPLE[place] ^ 1], &SAMPLE[place + 1..]].concat();
         assert!(Book::read(&flipped).is_err() && Book::read(&SAMPLE[..place]).is_err(), "byte {place}");
