@@ -2,7 +2,6 @@
 
 use diarch_search::{Game, MoveKeys, Side, TablebaseResult, Tuning, Verdict};
 
-use crate::bitboard::Bitboard;
 use crate::movegen::Each;
 use crate::moves::{Move, flag};
 use crate::piece::Kind;
@@ -109,17 +108,7 @@ impl Game for Position {
 
     #[inline(always)]
     fn quiet_priors(&self, tuning: &Tuning) -> impl Fn(Move) -> i32 {
-        let minor = tuning.danger_prior_light;
-        let stakes = [0, minor, minor, tuning.danger_prior_heavy, tuning.danger_prior_strongest, 0];
-        let (dangers, checks) = (self.attacks_by_cheaper_pieces(), self.checking_squares());
-        #[inline(always)]
-        move |mv| {
-            let kind = self.piece_at(mv.from()).kind().index();
-            let escape =
-                i32::from(dangers[kind].contains(mv.from())) - i32::from(dangers[kind].contains(mv.to()));
-            stakes[kind] * escape
-                + tuning.forcing_prior * i32::from((checks[kind] & !self.threats).contains(mv.to()))
-        }
+        self.quiet_move_priors(tuning)
     }
 
     #[inline(always)]
@@ -176,35 +165,5 @@ impl Game for Position {
 
     fn probe_root(&self, tablebases: &Tablebases) -> Option<TablebaseResult> {
         tablebases.probe_root(self)
-    }
-}
-
-impl Position {
-    /// For each kind of the mover's, the squares that a cheaper enemy piece attacks.
-    #[inline(always)]
-    fn attacks_by_cheaper_pieces(&self) -> [Bitboard; 6] {
-        let (them, occupied) = (!self.mover, self.occupied());
-        let by_pawns = attacks::pawns(them, self.pieces(them, Kind::Pawn));
-        let mut by_minors = by_pawns;
-        for knight in self.pieces(them, Kind::Knight) {
-            by_minors |= attacks::knight(knight);
-        }
-        for bishop in self.pieces(them, Kind::Bishop) {
-            by_minors |= attacks::bishop(bishop, occupied);
-        }
-        let mut by_rooks = by_minors;
-        for rook in self.pieces(them, Kind::Rook) {
-            by_rooks |= attacks::rook(rook, occupied);
-        }
-        [Bitboard::EMPTY, by_pawns, by_pawns, by_minors, by_rooks, Bitboard::EMPTY]
-    }
-
-    /// For each kind of the mover's, the squares from which it would give check.
-    #[inline(always)]
-    fn checking_squares(&self) -> [Bitboard; 6] {
-        let (king, occupied) = (self.king(!self.mover), self.occupied());
-        let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
-        let pawn = attacks::pawn(!self.mover, king);
-        [pawn, attacks::knight(king), diagonal, straight, diagonal | straight, Bitboard::EMPTY]
     }
 }

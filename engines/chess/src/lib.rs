@@ -18,6 +18,7 @@ mod notation;
 mod piece;
 mod polyglot;
 mod position;
+mod priors;
 mod problem;
 mod syzygy;
 mod wdl_model;

@@ -29,6 +29,8 @@ pub struct Confidence {
     pub steady_iterations: u32,
     /// How far the score is below its recent average.
     pub score_fall: i32,
+    /// And how far below that of the mover's last search.
+    pub fall_since_last_search: i32,
 }
 
 fn share(tunable: i32) -> f64 {
@@ -106,7 +108,9 @@ impl Confidence {
         let fading = share(tuning.time_settling).powi(self.steady_iterations as i32);
         let stability = settled + (share(tuning.time_unsettled) - settled) * fading;
         let trend = (1.0 + f64::from(self.score_fall) / f64::from(tuning.time_fall)).clamp(0.85, 1.6);
-        effort * stability * trend
+        let setback =
+            share(tuning.time_fall_since_last_search) * f64::from(self.fall_since_last_search) / 128.0;
+        effort * stability * trend * (1.0 + setback).clamp(0.72, 1.4)
     }
 }
 
@@ -145,10 +149,12 @@ mod tests {
 
     #[test]
     fn doubt_earns_time() {
-        let sure = Confidence { node_share: 0.95, steady_iterations: 9, score_fall: 0 };
+        let sure =
+            Confidence { node_share: 0.95, steady_iterations: 9, score_fall: 0, fall_since_last_search: 0 };
         let scale = |confidence: Confidence| confidence.time_scale(&Tuning::DEFAULT);
         assert!(scale(Confidence { node_share: 0.4, ..sure }) > scale(sure));
         assert!(scale(Confidence { steady_iterations: 0, ..sure }) > scale(sure));
         assert!(scale(Confidence { score_fall: 50, ..sure }) > scale(sure));
+        assert!(scale(Confidence { fall_since_last_search: 30, ..sure }) > scale(sure));
     }
 }

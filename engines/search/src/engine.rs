@@ -205,6 +205,7 @@ impl<G: Game, E: Evaluator<G>> Engine<G, E> {
     pub fn clear(&mut self) {
         self.tt.clear();
         self.histories.clear();
+        self.first_worker().last_result = None;
     }
 
     /// The first thread's evaluator.

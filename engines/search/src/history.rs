@@ -11,6 +11,7 @@ use crate::rules::Side;
 use crate::tuning::Tuned;
 
 const STRUCTURES: usize = 512;
+const LOW_PLIES: usize = 5;
 const CORRECTION_SLOTS: usize = 16_384;
 const SCORES_PER_CACHE_LINE: usize = 32;
 /// This many threads fill one set of the sparse tables. A small team bounds the traffic between cores.
@@ -31,6 +32,11 @@ impl<const LIMIT: i32> Gravity<LIMIT> {
     pub fn add(&self, bonus: i32) {
         let (old, bonus) = (self.get(), bonus.clamp(-LIMIT / 4, LIMIT / 4));
         self.0.store((old + bonus - old * bonus.abs() / LIMIT) as i16, Relaxed);
+    }
+
+    /// Keeps so many 256ths.
+    fn fade(&self, share: i32) {
+        self.0.store((self.get() * share / 256) as i16, Relaxed);
     }
 }
 
@@ -64,6 +70,7 @@ impl Continuation {
 /// Everything that a node's moves and evaluation are filed under.
 #[derive(Clone, Copy, Debug)]
 pub struct HistoryKeys {
+    pub ply: usize,
     pub side: Side,
     pub structures: [u16; 4],
     /// The moves 1, 2, 4 and 6 plies back.
@@ -88,6 +95,8 @@ impl HistoryKeys {
 struct OwnTables {
     /// Butterfly history: a quiet move by its origin and target.
     butterfly: [HistoryScore; FROM_TO_KEYS],
+    /// Low-ply history: a quiet move at one of the first plies of this search.
+    low_ply: [[HistoryScore; PIECE_TO_KEYS]; LOW_PLIES],
     /// Capture history: a noisy move by its piece, target and victim.
     capture: [[HistoryScore; VICTIM_KEYS]; PIECE_TO_KEYS],
 }
@@ -145,6 +154,12 @@ pub struct History<'a, G> {
 }
 
 impl<G: Game> History<'_, G> {
+    /// The last search had another root, so what it learnt counts for less.
+    pub fn begin_search(&self) {
+        self.own.butterfly.iter().for_each(|score| score.fade(self.tuning.history_butterfly_kept));
+        self.own.low_ply.as_flattened().iter().for_each(|score| score.fade(0));
+    }
+
     /// A quiet move's history, for pruning and reducing it.
     #[inline(always)]
     pub fn quiet(&self, history_keys: &HistoryKeys, keys: MoveKeys) -> i32 {
@@ -158,11 +173,15 @@ impl<G: Game> History<'_, G> {
     pub fn quiet_order(&self, history_keys: &HistoryKeys, keys: MoveKeys) -> i32 {
         let (tuning, after) = (self.tuning, |which| self.continuation_score(history_keys, which, keys));
         let pawn = self.team.pawn[history_keys.structure()][usize::from(keys.piece_to)].get();
+        let low_ply = self.own.low_ply.get(history_keys.ply).map_or(0, |scores| {
+            tuning.order_low_ply / (1 + history_keys.ply as i32) * scores[usize::from(keys.piece_to)].get()
+        });
         tuning.order_butterfly * self.butterfly(keys).get() / 256
             + tuning.order_last_move * after(0) / 256
             + after(1)
             + tuning.order_far_moves * (after(2) + after(3)) / 256
             + tuning.order_pawn * pawn / 256
+            + low_ply / 256
     }
 
     /// Sends for the mover's half of the rows that change most from node to node.
@@ -196,7 +215,11 @@ impl<G: Game> History<'_, G> {
     #[inline(always)]
     pub fn update_quiet(&self, history_keys: &HistoryKeys, keys: MoveKeys, bonus: i32) {
         self.update_butterfly(keys, bonus);
-        self.team.pawn[history_keys.structure()][usize::from(keys.piece_to)].add(bonus);
+        if let Some(scores) = self.own.low_ply.get(history_keys.ply) {
+            scores[usize::from(keys.piece_to)].add(bonus);
+        }
+        let pawn_share = if bonus < 0 { self.tuning.history_pawn_penalty_share } else { 256 };
+        self.team.pawn[history_keys.structure()][usize::from(keys.piece_to)].add(bonus * pawn_share / 256);
         self.update_continuations(history_keys, keys, bonus);
     }
 
@@ -274,6 +297,7 @@ mod tests {
     fn a_lesson_reaches_only_the_team_and_the_kind_of_search_until_it_is_cleared() {
         let tuning = Tuned::<()>::new(&Tuning::DEFAULT);
         let history_keys = HistoryKeys {
+            ply: 0,
             side: Side::First,
             structures: [1, 2, 3, 4],
             continuations: [Continuation::NONE; 4],

@@ -75,7 +75,7 @@ tunables! {
         /// How much more the evaluation counts with all pieces on the board, and less with none, in 1,024ths.
         material_scaling = 227 in 0..=400, step 20, alias richness_weight;
         /// How much of each correction table's entry is applied, in 1,024ths.
-        correction_weight = 87 in 0..=256, step 10;
+        correction_weight = 95 in 0..=256, step 10;
         /// How quickly those tables learn for each ply of depth, in 1,024ths of the error.
         correction_rate = 95 in 16..=512, step 16;
         /// Up to this depth, the TT gives no cutoff against the node's expectation.
@@ -90,7 +90,7 @@ tunables! {
         /// Reverse futility: the greatest depth.
         reverse_futility_depth = 11 in 0..=20, step 1;
         /// Reverse futility: the margin for each ply.
-        reverse_futility_margin = 83 in 10..=600, step 8;
+        reverse_futility_margin = 72 in 10..=600, step 8;
         /// Reverse futility: how much less when the evaluation is improving.
         reverse_futility_improving = 111 in 0..=400, step 10;
         /// Reverse futility: how much less when the last move has helped the mover.
@@ -101,6 +101,8 @@ tunables! {
         reverse_futility_growth = 3 in -8..=60, step 2;
         /// Reverse futility: how much more when the mover is threatened.
         reverse_futility_threat = 51 in -100..=600, step 10;
+        /// Reverse futility: how much more when the TT move is quiet.
+        reverse_futility_quiet_tt_move = 30_000 in 0..=30_000, step 30;
         /// Reverse futility: the share of the evaluation's correction that is added.
         reverse_futility_correction = 210 in 0..=768, step 30;
         /// Reverse futility: the share of the way to beta that its score moves.
@@ -109,6 +111,8 @@ tunables! {
         null_move_margin = 180 in 0..=600, step 20, alias null_margin;
         /// Null move: how much less for each ply.
         null_move_margin_per_depth = 24 in 0..=80, step 3, alias null_margin_per_depth;
+        /// Null move: it is not tried where a capture that wins more than this has failed high before.
+        null_move_tt_gain = 300 in 0..=2500, step 100;
         /// Null move: the reduction in plies, before a third of the depth is added.
         null_move_reduction = 6 in 2..=8, step 1, alias null_reduction;
         /// Null move: this much above beta is worth a further ply.
@@ -140,7 +144,7 @@ tunables! {
         /// The least depth in the TT from which its move is followed beyond the horizon of a PV.
         tt_move_extension_depth = 2 in 1..=255, step 1, alias followed_depth;
         /// Internal iterative reduction (IIR): the least depth.
-        iir_depth = 4 in 2..=255, step 1, alias unguided_depth;
+        iir_depth = 6 in 2..=255, step 1, alias unguided_depth;
         /// Hindsight: a rise of the evaluation by this much over the last move costs a reduced node a ply.
         hindsight_margin = 140 in 0..=30_000, step 15;
         /// Hindsight: a node that was reduced by so many plies gets one back if the evaluation fell.
@@ -155,9 +159,9 @@ tunables! {
         /// Futility: what a quiet move may gain at any depth.
         futility_base = 101 in 0..=2000, step 15;
         /// Futility: and for each ply.
-        futility_per_depth = 140 in 10..=800, step 12;
+        futility_per_depth = 160 in 10..=800, step 12;
         /// Futility: and for each 16,384 of its history.
-        futility_history = 150 in -100..=600, step 20;
+        futility_history = 120 in -100..=600, step 20;
         /// Futility: what a capture may gain beyond its victim, for each ply and one more.
         noisy_futility_margin = 295 in 50..=1000, step 25;
         /// Futility: and for each 16,384 of its history.
@@ -167,11 +171,11 @@ tunables! {
         /// Futility: the greatest depth for captures, after reduction.
         noisy_futility_depth = 5 in -1..=20, step 1;
         /// History pruning: how bad a quiet move's history must be for each ply.
-        history_pruning_margin = 5720 in 500..=60_000, step 400;
+        history_pruning_margin = 7000 in 500..=60_000, step 400;
         /// SEE pruning: what a quiet move may lose for each ply, squared.
         see_quiet_margin = 35 in 0..=100, step 3, alias quiet_exchange_margin;
         /// SEE pruning: what a noisy move may lose for each ply.
-        see_noisy_margin = 150 in 0..=400, step 10, alias noisy_exchange_margin;
+        see_noisy_margin = 135 in 0..=400, step 10, alias noisy_exchange_margin;
         /// SEE pruning: and for each 16,384 of its history.
         see_noisy_history = 256 in 0..=1500, step 50;
         /// Quiescence: what a capture may gain beyond its victim.
@@ -188,19 +192,23 @@ tunables! {
         /// Singular extension: the least depth.
         singular_depth = 6 in 4..=255, step 1;
         /// Singular extension: how far the other moves must fall short for each ply, in 16ths.
-        singular_margin = 16 in 4..=160, step 2;
+        singular_margin = 20 in 4..=160, step 2;
         /// Singular extension: how much shallower the TT's result may be.
         singular_tt_depth_margin = 3 in 0..=8, step 1;
+        /// Singular extension: the plies that the rest of the node gains with it.
+        singular_node_extension = 1 in 0..=1, step 1;
         /// Singular extension: this much further extends by two plies.
         double_extension_margin = 13 in 0..=1000, step 4, alias double_margin;
         /// Singular extension: and a quiet move by three.
         triple_extension_margin = 110 in 0..=2000, step 12, alias triple_margin;
         /// Singular extension: how much larger those two margins are on a PV.
         multiple_extension_pv_margin = 230 in 0..=800, step 25;
+        /// Singular extension: and how much smaller for a quiet move.
+        multiple_extension_quiet_margin = 60 in 0..=300, step 12;
         /// Singular extension: how many multiple extensions a line may have, since each makes it grow deeper.
         multiple_extension_limit = 12 in 0..=24, step 1;
         /// Negative extension: the plies that the TT move loses when another keeps up with it.
-        negative_extension = 2 in 0..=4, step 1;
+        negative_extension = 3 in 0..=4, step 1;
         /// Multi-cut: the share of the way to beta that its score moves.
         multi_cut_softening = 96 in 0..=255, step 20;
         /// Low-depth singular extension: how far below alpha the evaluation must be.
@@ -209,15 +217,15 @@ tunables! {
         single_reply_extension = 0 in 0..=1, step 1;
 
         /// LMR: for every late move.
-        lmr_base = 630 in -1024..=2500, step 90, alias reduction_base;
+        lmr_base = 380 in -1024..=2500, step 90, alias reduction_base;
         /// LMR: times the binary logarithms of depth and move number.
         lmr_growth = 205 in 50..=500, step 14, alias reduction_growth;
         /// LMR: less for a noisy move.
         lmr_noisy = 680 in 0..=3000, step 120, alias reduction_noisy;
         /// LMR: less for each 16,384 of history.
-        lmr_history = 1830 in 0..=5000, step 160, alias reduction_history;
+        lmr_history = 1500 in 0..=5000, step 160, alias reduction_history;
         /// LMR: more where a cutoff is expected.
-        lmr_cut_node = 1650 in 0..=3500, step 160, alias reduction_cut_node;
+        lmr_cut_node = 2200 in 0..=3500, step 160, alias reduction_cut_node;
         /// LMR: more again if the TT has no move there.
         lmr_no_tt_move = 790 in 0..=2000, step 120, alias reduction_unguided;
         /// LMR: more for a quiet move when the TT move is noisy.
@@ -225,7 +233,9 @@ tunables! {
         /// LMR: more when the evaluation is not improving.
         lmr_not_improving = 840 in 0..=2000, step 100, alias reduction_not_improving;
         /// LMR: less in a position that has been on a principal variation.
-        lmr_tt_pv = 1160 in 0..=2500, step 120, alias reduction_was_pv;
+        lmr_tt_pv = 1600 in 0..=2500, step 120, alias reduction_was_pv;
+        /// LMR: less again if the TT's score there beats alpha.
+        lmr_tt_pv_above_alpha = 700 in 0..=2500, step 120;
         /// LMR: less again on the present one.
         lmr_pv = 880 in 0..=2500, step 120, alias reduction_pv;
         /// LMR: less for a move that forces the reply.
@@ -248,9 +258,9 @@ tunables! {
         /// History: the greatest reward.
         history_bonus_limit = 1910 in 500..=5000, step 200, alias bonus_limit;
         /// History: the penalty for each ply.
-        history_penalty_per_depth = 310 in 30..=900, step 28, alias penalty_per_depth;
+        history_penalty_per_depth = 420 in 30..=900, step 28, alias penalty_per_depth;
         /// History: the greatest penalty.
-        history_penalty_limit = 1620 in 500..=5000, step 200, alias penalty_limit;
+        history_penalty_limit = 2100 in 500..=5000, step 200, alias penalty_limit;
         /// History: a quiet move's reward for each unit that the evaluation rose with it.
         history_evaluation_bonus = 11 in 0..=24, step 1, alias evaluation_bonus;
         /// History: and its reward if the evaluation did not change.
@@ -270,7 +280,7 @@ tunables! {
         /// History: and this far below its parent's.
         history_surprise_parent_margin = 90 in 0..=500, step 15;
         /// History: each move that failed takes this share of the penalty of the one before.
-        history_penalty_growth = 266 in 128..=320, step 8, alias penalty_growth;
+        history_penalty_growth = 230 in 128..=320, step 8, alias penalty_growth;
         /// History: a cutoff by this much counts a ply deeper.
         history_strong_cutoff = 90 in 0..=500, step 15;
         /// History: the share of a reward for a TT move that cuts without a search.
@@ -280,26 +290,36 @@ tunables! {
         /// History: and its share of a penalty.
         history_refuted_share = 128 in 0..=512, step 24;
         /// History: the share of each change for the moves one and two plies back.
-        history_near_share = 256 in 64..=640, step 24;
+        history_near_share = 300 in 64..=640, step 24;
         /// History: for those four and six plies back.
-        history_far_share = 128 in 0..=512, step 20;
+        history_far_share = 110 in 0..=512, step 20;
         /// History: for a capture.
-        history_capture_share = 256 in 64..=640, step 30;
+        history_capture_share = 230 in 64..=640, step 30;
+        /// History: the share of a penalty that pawn history takes.
+        history_pawn_penalty_share = 128 in 0..=384, step 24;
+        /// History: the share of butterfly history that is kept from one search to the next.
+        history_butterfly_kept = 192 in 0..=256, step 20;
+        /// History: whether the root teaches it, as other nodes do.
+        history_at_root = 1 in 0..=1, step 1;
 
         /// Ordering: the weight of butterfly history, in 256ths.
         order_butterfly = 256 in 64..=768, step 30;
         /// Ordering: that of the history after the last move.
         order_last_move = 256 in 64..=768, step 30;
         /// Ordering: that of the moves four and six plies back.
-        order_far_moves = 128 in 0..=512, step 24;
+        order_far_moves = 170 in 0..=512, step 24;
         /// Ordering: that of pawn history.
-        order_pawn = 256 in 0..=768, step 30;
+        order_pawn = 170 in 0..=768, step 30;
+        /// Ordering: that of low-ply history at the root. It falls with each ply.
+        order_low_ply = 768 in 0..=2048, step 100;
         /// Ordering: what a noisy move's score gets for each unit that it wins.
         order_gain = 12 in 2..=32, step 2;
         /// Ordering: a capture comes early if it loses by SEE no more than one part in so many of its score.
         order_see_divisor = 48 in 8..=200, step 6;
         /// Ordering: what a safe quiet move that forces the reply is worth, on the scale of history.
         forcing_prior = 9000 in 0..=30_000, step 1200;
+        /// Ordering: the same for one that threatens to win material.
+        threat_prior = 4500 in 0..=30_000, step 800;
         /// Ordering: what it is worth for a light piece to leave a cheaper one's attack, or costs to enter one.
         danger_prior_light = 8000 in 0..=40_000, step 1200;
         /// Ordering: the same for a heavy piece.
@@ -350,6 +370,8 @@ tunables! {
         time_settling = 184 in 64..=250, step 12;
         /// A fall of the score by this much doubles the time.
         time_fall = 127 in 30..=1000, step 15;
+        /// The share that is added for each 128 that the score is below the last search's.
+        time_fall_since_last_search = 252 in 0..=1024, step 40;
     }
 }
 

@@ -28,19 +28,21 @@ struct Trend<M> {
     best: Option<M>,
     steady_iterations: u32,
     average: Score,
+    last_search: Option<Score>,
 }
 
 impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
-    /// The best lines found, best first.
-    pub(super) fn deepen(&mut self) -> Vec<Line<G::Move>> {
+    /// The best lines found, best first. `last_search` is the mover's score on its previous turn.
+    pub(super) fn deepen(&mut self, last_search: Option<Score>) -> Vec<Line<G::Move>> {
         self.set_up_root();
+        self.history.begin_search();
         if self.job.limits.purpose.seeks_mate() {
             self.null_move_from_ply = MAX_PLY;
         }
         let mut moves = self.root_moves();
         let wanted = if self.thread == 0 { self.job.limits.multi_pv.max(1) } else { 1 }.min(moves.len());
         let mut lines = self.best_lines(&moves[..wanted]);
-        let mut trend = Trend { best: None, steady_iterations: 0, average: Score::DRAW };
+        let mut trend = Trend { best: None, steady_iterations: 0, average: Score::DRAW, last_search };
         while wanted > 0 && self.root_depth < MAX_DEPTH {
             self.root_depth = self.next_depth();
             // The node limit applies from the second iteration on.
@@ -187,7 +189,12 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         trend.average = if trend.best.is_some() { score.towards(trend.average, 170) } else { score };
         trend.best = Some(best.mv());
         let node_share = best.nodes as f64 / self.nodes as f64;
-        let confidence = Confidence { node_share, steady_iterations: trend.steady_iterations, score_fall };
+        let confidence = Confidence {
+            node_share,
+            steady_iterations: trend.steady_iterations,
+            score_fall,
+            fall_since_last_search: trend.last_search.map_or(0, |last| last - score),
+        };
         (self.root_depth > SETTLED_DEPTH).then_some(confidence)
     }
 }

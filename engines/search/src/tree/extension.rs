@@ -13,7 +13,7 @@ use crate::score::{Bound, Score};
 impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// The plies to add to a move's depth.
     #[inline(always)]
-    pub(super) fn extension<const PV: bool>(&mut self, node: &Node<G>, mv: G::Move) -> Step<Depth> {
+    pub(super) fn extension<const PV: bool>(&mut self, node: &mut Node<G>, mv: G::Move) -> Step<Depth> {
         if !self.selective || node.move_number > 1 || node.excluded.is_some() {
             return Continue(0);
         }
@@ -55,7 +55,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     #[inline(always)]
     fn singular_extension<const PV: bool>(
         &mut self,
-        node: &Node<G>,
+        node: &mut Node<G>,
         mv: G::Move,
         known: Score,
     ) -> Step<Depth> {
@@ -78,11 +78,14 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
                 0
             });
         }
-        let shortfall = bar - rival - tuning.multiple_extension_pv_margin * i32::from(PV);
+        let shortfall = bar - rival - tuning.multiple_extension_pv_margin * i32::from(PV)
+            + tuning.multiple_extension_quiet_margin * i32::from(!G::is_noisy(mv));
         let may_multiply =
             self.frame_before(node.ply, 1).multiple_extensions < tuning.multiple_extension_limit;
         let double = may_multiply && shortfall > tuning.double_extension_margin;
         let triple = double && shortfall > tuning.triple_extension_margin && !G::is_noisy(mv);
-        Continue(1 + Depth::from(double) + Depth::from(triple))
+        // The first ply may go to the whole node, so that a rival is searched as deep should this move fail.
+        node.depth += tuning.singular_node_extension;
+        Continue(1 - tuning.singular_node_extension + Depth::from(double) + Depth::from(triple))
     }
 }

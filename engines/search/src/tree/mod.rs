@@ -31,6 +31,7 @@ use crate::history::{Continuation, Histories, History, HistoryKeys};
 use crate::limits::Purpose;
 use crate::move_picker::see_at_least;
 use crate::report::Line;
+use crate::rules::Side;
 use crate::score::{MAX_PLY, Score};
 use crate::tt::{ATTACK_SALT, TranspositionTable, counter_salt, tt_key};
 use crate::tuning::Tuned;
@@ -81,6 +82,8 @@ impl Frame {
 /// What a thread keeps from one search to the next.
 pub struct Worker<G: Game, E> {
     pub evaluator: E,
+    /// The mover in the last search, and its score.
+    pub last_result: Option<(Side, Score)>,
     positions: Box<[G; MAX_PLY + 1]>,
     pvs: Box<[Pv<G>; MAX_PLY + 1]>,
 }
@@ -94,7 +97,12 @@ fn boxed_array<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
 
 impl<G: Game, E: Evaluator<G>> Worker<G, E> {
     pub fn new(evaluator: E) -> Self {
-        Self { evaluator, positions: boxed_array(G::start()), pvs: boxed_array(ArrayVec::new()) }
+        Self {
+            evaluator,
+            last_result: None,
+            positions: boxed_array(G::start()),
+            pvs: boxed_array(ArrayVec::new()),
+        }
     }
 
     pub fn evaluate(&mut self, simd: Simd, position: &G) -> Score {
@@ -168,7 +176,11 @@ impl<G: Game, E: Evaluator<G>> CpuTask for SearchTask<'_, G, E> {
             is_repeating: false,
             last_report: Duration::ZERO,
         };
-        search.deepen()
+        let mover = job.game.position().side_to_move();
+        let last_score = worker.last_result.filter(|&(side, _)| side == mover).map(|(_, score)| score);
+        let lines = search.deepen(last_score);
+        worker.last_result = lines.first().map(|line| (mover, line.score));
+        lines
     }
 }
 
@@ -240,7 +252,12 @@ impl<'a, G: Game, E: Evaluator<G>, C: Cpu> Search<'a, G, E, C> {
         let (position, continuation) =
             (&self.positions[ply], |back| self.frame_before(ply, back).continuation);
         let continuations = [continuation(1), continuation(2), continuation(4), continuation(6)];
-        HistoryKeys { side: position.side_to_move(), structures: position.structure_keys(), continuations }
+        HistoryKeys {
+            ply,
+            side: position.side_to_move(),
+            structures: position.structure_keys(),
+            continuations,
+        }
     }
 
     #[inline(always)]

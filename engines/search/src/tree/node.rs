@@ -72,6 +72,7 @@ pub(super) struct Node<G: Game> {
 }
 
 /// The moves that were searched and found wanting.
+#[derive(Default)]
 pub(super) struct Failures {
     pub quiet: ArrayVec<MoveKeys, 32>,
     pub noisy: ArrayVec<MoveKeys, 16>,
@@ -135,7 +136,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         }
 
         let (mut picker, mut moves) = (MovePicker::new(node.tt_move, true), ScoredMoves::new());
-        let mut failures = Failures { quiet: ArrayVec::new(), noisy: ArrayVec::new() };
+        let mut failures = Failures::default();
         while let Some(mv) =
             picker.next(self.cpu, &mut moves, &self.positions[node.ply], self.history, &node.history_keys)
         {
@@ -250,7 +251,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
 impl Failures {
     /// Moves beyond the lists' room came too late to deserve blame.
     #[inline(always)]
-    fn note<M>(&mut self, candidate: Candidate<M>) {
+    pub fn note<M>(&mut self, candidate: Candidate<M>) {
         if candidate.noisy {
             self.noisy.try_push(candidate.keys)
         } else {

@@ -29,9 +29,11 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     #[inline(always)]
     pub(super) fn reverse_futility(&self, node: &Node<G>) -> Step {
         let tuning = self.tuning();
+        let has_quiet_tt_move = node.tt_move.is_some_and(|mv| !G::is_noisy(mv));
         let margin = tuning.reverse_futility_base
             + (tuning.reverse_futility_margin + tuning.reverse_futility_growth * node.depth) * node.depth
             + tuning.reverse_futility_threat * i32::from(self.positions[node.ply].is_threatened())
+            + tuning.reverse_futility_quiet_tt_move * i32::from(has_quiet_tt_move)
             - tuning.reverse_futility_improving * i32::from(node.improving)
             - tuning.reverse_futility_gain * i32::from(self.gain_by_last_move(node) > Some(0))
             + tuning.reverse_futility_correction * node.correction.abs() / 256;
@@ -52,10 +54,19 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             && ply >= self.null_move_from_ply
             && (!self.is_tactics() || self.is_attacker(ply))
             && self.frame_before(ply, 1).continuation != Continuation::NONE;
-        if !allowed || !promising || node.depth < 3 || node.beta.is_loss() {
+        if !allowed || !promising || node.depth < 3 || node.beta.is_loss() || self.has_winning_tt_move(node) {
             return Continue(());
         }
         outlined!(self.cpu, self.search_null_move(node))
+    }
+
+    /// Whether the node has failed high by taking a piece, which a pass would let get away.
+    #[inline(always)]
+    fn has_winning_tt_move(&self, node: &Node<G>) -> bool {
+        let (Some(known), Some(mv), tuning) = (node.tt_hit, node.tt_move, self.tuning()) else {
+            return false;
+        };
+        known.bound == Bound::Lower && self.positions[node.ply].gain(mv, &tuning) > tuning.null_move_tt_gain
     }
 
     #[inline(always)]
@@ -100,8 +111,10 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     pub(super) fn probcut(&mut self, node: &Node<G>) -> Step {
         let tuning = self.tuning();
         let target = node.beta + tuning.probcut_margin - tuning.probcut_improving * i32::from(node.improving);
-        let known_to_fail = node.tt_hit.is_some_and(|tt_hit| tt_hit.score < target);
-        if node.depth < tuning.probcut_depth || node.beta.is_decisive() || known_to_fail {
+        let promising = node.cut_node
+            && node.tt_move.is_none_or(G::is_noisy)
+            && node.tt_hit.map_or(node.evaluation >= node.beta, |known| known.score >= target);
+        if node.depth < tuning.probcut_depth || node.beta.is_decisive() || !promising {
             return Continue(());
         }
         outlined!(self.cpu, self.find_capture_reaching(node, target))

@@ -154,6 +154,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             + tuning.lmr_noisy_tt_move * i32::from(noisy_tt_move)
             + tuning.lmr_cutoff_count * i32::from(self.frame_before(child, 0).cutoffs > 2)
             - tuning.lmr_tt_pv * (2 * i32::from(node.tt_pv) + i32::from(well_known)) / 2
+            - tuning.lmr_tt_pv_above_alpha * i32::from(node.tt_pv && node.tt_hit.is_some() && !tt_fails_low)
             - tuning.lmr_pv * i32::from(PV)
             - tuning.lmr_forcing * i32::from(self.positions[child].is_forced())
             - tuning.lmr_correction * node.correction.abs()

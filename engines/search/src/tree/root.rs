@@ -5,7 +5,7 @@ use std::ops::ControlFlow::Continue;
 
 use diarch_nnue::{Cpu, outlined};
 
-use super::node::Query;
+use super::node::{Failures, Query};
 use super::{Depth, Search, Step};
 use crate::game::{Evaluator, Game};
 use crate::move_picker::{MovePicker, ScoredMoves};
@@ -84,6 +84,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         node.tt_move = Some(moves[0].mv());
         self.evaluate(node);
         self.set_improving(node);
+        let mut failures = Failures::default();
         for (place, root_move) in moves.iter_mut().enumerate() {
             let (mv, nodes_before) = (root_move.mv(), self.nodes);
             self.report_root_move(mv, ranked + place + 1);
@@ -95,12 +96,18 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
                 root_move.window_score = Some(score);
                 root_move.line.moves = self.pvs[0].to_vec();
                 self.set_score(&mut root_move.line, score, bound);
-            } else if place == 0 {
-                self.set_score(&mut root_move.line, score, Bound::Upper);
+            } else {
+                failures.note(candidate);
+                if place == 0 {
+                    self.set_score(&mut root_move.line, score, Bound::Upper);
+                }
             }
             if score >= node.beta {
                 break;
             }
+        }
+        if ranked == 0 && self.tuning().history_at_root != 0 {
+            self.update_histories(node, &failures);
         }
         // The score of some of the moves is not the position's.
         if ranked == 0 && self.job.limits.root_moves.is_none() && !self.job.is_in_tablebases() {
