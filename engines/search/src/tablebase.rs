@@ -84,11 +84,11 @@ impl TablebaseResult {
         }
     }
 
-    /// Whether a move with this result may be played in `game`, where the best move has the result `best`.
-    pub(crate) fn is_playable<G: Game>(self, best: Self, game: &Playthrough<G>) -> bool {
+    /// Whether `mv`, which has this result, may be played in `game`, where the best move has the result `best`.
+    pub(crate) fn is_playable<G: Game>(self, mv: G::Move, best: Self, game: &Playthrough<G>) -> bool {
         match (self.wdl, best.wdl) {
             _ if self == best => true,
-            (Wdl::Win, Wdl::Win) => self.restarts_by(G::WINNER_SLACK, game) && !game.has_repeated(),
+            (Wdl::Win, Wdl::Win) => self.restarts_by(G::WINNER_SLACK, game) && !game.after(mv).has_repeated(),
             (Wdl::Loss, Wdl::Loss) => best.restarts_by(G::LOSER_SLACK, game),
             _ => false,
         }
@@ -169,7 +169,7 @@ pub fn play_out<G: Game>(
         }
         let Some(ranked) = rank_moves(&game, tablebases) else { continue };
         let is_playable =
-            |next| ranked.iter().any(|&(mv, it)| mv == next && it.is_playable(ranked[0].1, &game));
+            |next| ranked.iter().any(|&(mv, it)| mv == next && it.is_playable(mv, ranked[0].1, &game));
         if must_stop() {
             line.truncate(ply);
         } else if !line.get(ply).copied().is_some_and(is_playable) {

@@ -78,7 +78,8 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             let job = self.job;
             let resists =
                 |mv| rank > 0 || job.longest_defences.is_empty() || job.longest_defences.contains(&mv);
-            let is_playable = |mv, result: TablebaseResult| result.is_playable(best, job.game) && resists(mv);
+            let is_playable =
+                |mv, result: TablebaseResult| result.is_playable(mv, best, job.game) && resists(mv);
             self.search_among(moves, rank, |_, result| result.wdl == best.wdl)?;
             let found = &moves[rank].line;
             let is_found_playable = found.tablebase.is_some_and(|result| is_playable(found.moves[0], result));
