@@ -41,7 +41,8 @@ def main() -> None:
     # The two builds run at once on one core, so that the host's swings in speed hit them alike.
     os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     heats = [[("plain", arguments.plain, ""), ("other", arguments.other, "")]] * arguments.repeats
-    heats += [[(kernel, arguments.plain, kernel)] for kernel in ("avx512", "avx2", "neon", "scalar")]
+    kernels = ("avx512", "avxvnni", "avx2", "dotprod", "neon", "scalar")
+    heats += [[(kernel, arguments.plain, kernel)] for kernel in kernels]
     heats += [[(command, command, "")] for command in arguments.also]
     results: dict[str, list[tuple[int, float]]] = {}
     for heat in heats:

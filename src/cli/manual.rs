@@ -15,7 +15,7 @@ const TAIL: &str = "\
 .SH ENVIRONMENT
 .TP
 .B DIARCH_SIMD
-Forces avx512, avx2, neon or scalar code.
+Forces avx512, avxvnni, avx2, dotprod, neon or scalar code.
 .TP
 .B DIARCH_LOG
 How much is logged to standard error: error, warn, info or debug.
