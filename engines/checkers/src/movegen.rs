@@ -105,17 +105,6 @@ impl Position {
         }
     }
 
-    /// How many steps start from the squares of `from`.
-    #[inline(always)]
-    pub(crate) fn count_steps(&self, from: u32) -> usize {
-        let mut count = 0;
-        each_direction!(direction => {
-            let targets = direction.step(self.movers(self.side, direction) & from);
-            count += (targets & !self.occupied()).count_ones();
-        });
-        count as usize
-    }
-
     /// Appends every complete jump, once for each route.
     #[inline(always)]
     pub fn push_jumps(&self, moves: &mut MoveList<Move>) {

@@ -272,6 +272,34 @@ fn every_kernel_gives_the_same_scores() {
     }
 }
 
+struct MoveBits {
+    word: u64,
+    mask: u64,
+}
+
+impl CpuTask for MoveBits {
+    type Output = [u64; 2];
+
+    fn run<C: Cpu>(self, cpu: C) -> [u64; 2] {
+        outlined!(cpu, [cpu.extract_bits(self.word, self.mask), cpu.deposit_bits(self.word, self.mask)])
+    }
+}
+
+#[test]
+fn every_kernel_extracts_and_deposits_bits_as_a_plain_loop_does() {
+    let mut random = Rng::with_seed(7);
+    for mask in [0, 1, 1 << 63, u64::MAX].into_iter().chain((0..200).map(|_| random.u64(..))) {
+        let (word, mut expected) = (Rng::with_seed(mask).u64(..), [0; 2]);
+        for (packed, spread) in (0..64).filter(|place| mask >> place & 1 == 1).enumerate() {
+            expected[0] |= (word >> spread & 1) << packed;
+            expected[1] |= (word >> packed & 1) << spread;
+        }
+        for simd in Simd::available() {
+            assert_eq!(simd.run(MoveBits { word, mask }), expected, "{} {mask:x}", simd.name());
+        }
+    }
+}
+
 const TINY: Geometry = Geometry {
     game: "tiny",
     squares: 2,

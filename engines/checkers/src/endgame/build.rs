@@ -8,12 +8,11 @@ use diarch_nnue::{OutOfMemory, Simd, SimdError};
 use rayon::prelude::*;
 
 use super::file::{self, Fault, FileKind, Skipped, Table};
+use super::packed::{Packed, Word};
 use super::part::Part;
-use super::part_file::{self, PartFile, PartFiles};
-use super::plan::{self, Estimate, MAX_BUILD_PIECES, MAX_SPLIT_SIDE, MAX_WHOLE_PIECES};
-use super::retrograde::{Finished, Solve};
-use super::slice::Slice;
-use super::subgame::Entry;
+use super::part_file::{self, PartFile};
+use super::plan::{self, Estimate, MAX_BUILD_PIECES, MAX_WHOLE_PIECES};
+use super::retrograde::{Finished, Solve, Solved};
 use super::value::Solution;
 use super::{distances, runs};
 
@@ -63,45 +62,32 @@ pub(super) struct Build<'a> {
     pub report: &'a dyn Fn(Progress),
 }
 
-/// A part and its mirror, which are solved together, unless they are the same.
-fn pair_of(part: Part) -> Vec<Part> {
-    if part == part.mirror() { vec![part] } else { vec![part, part.mirror()] }
-}
-
 impl Build<'_> {
     /// Slices of more than `whole_pieces` pieces are split.
     pub fn run(&self, whole_pieces: u32) -> Result<(), BuildError> {
         let simd = Simd::chosen()?;
         let _lock = lock(self.folder)?;
         let firsts = plan::parts(self.pieces, whole_pieces).into_iter().filter(|&part| part <= part.mirror());
-        let is_on_disk = |part| pair_of(part).into_iter().filter(|&part| !self.is_intact(part)).count() == 0;
-        let steps: Vec<_> = firsts.map(|part| (part, is_on_disk(part))).collect();
-        let due = steps.iter().filter(|(_, is_kept)| !is_kept).flat_map(|&(part, _)| pair_of(part));
-        (self.report)(Progress::Starting(Estimate::of(due)));
+        // Both of a pair are looked at, so that each damaged file is named.
+        let is_due = |part: &Part| part.pair().filter(|&part| !self.is_intact(part)).count() > 0;
+        let due: Vec<_> = firsts.filter(is_due).collect();
+        (self.report)(Progress::Starting(Estimate::of(due.iter().flat_map(|part| part.pair()))));
 
-        let (mut finished, mut done) = (Finished::default(), Vec::new());
-        for (part, is_kept) in steps {
-            if !is_kept {
-                self.prepare(&mut finished, &done, part)?;
-                let report = &|count| (self.report)(Progress::Solved(count));
-                let solved =
-                    simd.run(Solve { part, finished: &finished, report })?.ok_or_else(|| self.damage())?;
-                for (part, entries) in pair_of(part).into_iter().zip(solved) {
-                    self.save(part, &entries)?;
-                    (self.report)(Progress::Written(part));
-                }
+        let read =
+            |part| read_values(self.folder, part).ok_or_else(|| BuildError::Damaged(self.folder.into()));
+        let mut finished = Finished::new(whole_pieces, &read);
+        let report = &|count| (self.report)(Progress::Solved(count));
+        for part in due {
+            for solved in simd.run(Solve { part, finished: &mut finished, report })? {
+                self.save(&solved)?;
+                (self.report)(Progress::Written(solved.part));
             }
-            done.extend(pair_of(part));
         }
         Ok(())
     }
 
     fn path(&self, kind: FileKind, part: Part) -> PathBuf {
         self.folder.join(kind.file_name(part))
-    }
-
-    fn damage(&self) -> BuildError {
-        BuildError::Damaged(self.folder.into())
     }
 
     /// Whether all the files of a part are there and intact.
@@ -122,54 +108,43 @@ impl Build<'_> {
         is_intact(FileKind::Values) & (part.ranks.is_some() || is_intact(FileKind::Distances))
     }
 
-    /// Makes `finished` hold those of the parts that are `done` which `next` may lead to.
-    fn prepare(&self, finished: &mut Finished, done: &[Part], next: Part) -> Result<(), BuildError> {
-        let is_needed = |other: Slice| match next.ranks {
-            Some(_) => other.larger_side() <= MAX_SPLIT_SIDE,
-            // A crowning keeps the balance of pieces.
-            None => other.pieces() < next.slice.pieces() || other.imbalance() == next.slice.imbalance(),
-        };
-        finished.retain(is_needed);
-        // Files are mapped afresh for each part, so that those of earlier ones do not stay in memory.
-        finished.split = PartFiles::default();
-        for &part in done.iter().filter(|part| is_needed(part.slice)) {
-            if part.ranks.is_some() {
-                finished.split.insert(PartFile::new(part, self.path(FileKind::Values, part)));
-            } else if !finished.has(part.slice) {
-                finished.insert(part.slice, &self.packed_values(part).ok_or_else(|| self.damage())?)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// A whole slice's `.wld` file leaves out threatened positions, so its values come from the distances.
-    fn packed_values(&self, part: Part) -> Option<Vec<u8>> {
-        let table = Table::open(&self.path(FileKind::Distances, part)).and_then(Table::verified).ok()?;
-        let pack = |number| {
-            let codes = distances::decode(table.block(number)?)?;
-            Some(Finished::pack(&codes, |code| Solution::from_code(code).value))
-        };
-        Some((0..table.block_count()).into_par_iter().map(pack).collect::<Option<Vec<_>>>()?.concat())
-    }
-
-    fn save(&self, part: Part, entries: &[Entry]) -> Result<(), BuildError> {
+    fn save(&self, Solved { part, values, codes }: &Solved) -> Result<(), BuildError> {
         let write = |kind, bytes: Vec<u8>| {
-            let path = self.path(kind, part);
+            let path = self.path(kind, *part);
             (self.write)(&path, &bytes).map_err(|error| BuildError::Unwritable(path, error))
         };
-        if part.ranks.is_some() {
-            return write(FileKind::Values, part_file::assemble(part, entries));
-        }
-        let values = entries
-            .par_chunks(runs::POSITIONS_PER_BLOCK)
-            .map(|block| runs::encode(&block.iter().map(|entry| entry.quiet_value()).collect::<Vec<_>>()));
-        let distances = entries
-            .par_chunks(distances::POSITIONS_PER_BLOCK)
-            .map(|block| distances::encode(block.iter().map(|entry| entry.stored_solution())));
+        let Some(codes) = codes else { return write(FileKind::Values, part_file::assemble(*part, values)) };
+        let encode_values = |start: usize| {
+            let mut block = Vec::new();
+            runs::encode(values, start..values.len().min(start + runs::POSITIONS_PER_BLOCK), &mut block);
+            block
+        };
+        let starts = (0..values.len()).into_par_iter().step_by(runs::POSITIONS_PER_BLOCK);
+        let distances = codes.par_chunks(distances::POSITIONS_PER_BLOCK).map(distances::encode);
         let write_blocks = |kind, blocks: Vec<_>| write(kind, file::assemble(kind, part.slice, &blocks));
-        write_blocks(FileKind::Values, values.collect())?;
+        write_blocks(FileKind::Values, starts.map(encode_values).collect())?;
         write_blocks(FileKind::Distances, distances.collect())
     }
+}
+
+/// The value of every position of a finished part in which no capture is due.
+fn read_values(folder: &Path, part: Part) -> Option<Packed> {
+    if part.ranks.is_some() {
+        return PartFile::new(part, folder.join(FileKind::Values.file_name(part))).all_values();
+    }
+    // A whole slice's `.wld` file leaves out threatened positions, so its values come from the distances.
+    let table =
+        Table::open(&folder.join(FileKind::Distances.file_name(part))).and_then(Table::verified).ok()?;
+    let mut values = Packed::losses(part.index_length() as usize);
+    let blocks = values.words_mut().par_chunks_mut(distances::POSITIONS_PER_BLOCK / Word::LENGTH);
+    blocks.enumerate().try_for_each(|(number, words)| {
+        let codes = distances::decode(table.block(number)?)?;
+        for (word, codes) in words.iter_mut().zip(codes.chunks(Word::LENGTH)) {
+            *word = Word::of_each(codes.iter().map(|&code| Solution::from_code(code).value));
+        }
+        Some(())
+    })?;
+    Some(values)
 }
 
 /// Creates the folder and keeps other builds out of it while the file returned is open.

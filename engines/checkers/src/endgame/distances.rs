@@ -3,18 +3,18 @@
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
-use super::value::Solution;
-
 /// Only the root of a search reads distances, so a block can be as long as deflate's window.
 pub const POSITIONS_PER_BLOCK: usize = 32 * 1024;
 
+/// In place of a solution's code, for a position that nobody asks for. It is stored as its neighbour is.
+pub const UNSTORED: u8 = u8::MAX;
+
 const DEFLATE_LEVEL: u8 = 3;
 
-/// `None` stands for a position that nobody asks for, which repeats its neighbour.
-pub fn encode(solutions: impl Iterator<Item = Option<Solution>>) -> Vec<u8> {
+pub fn encode(codes: &[u8]) -> Vec<u8> {
     let mut previous = 0;
-    let codes = solutions.map(|solution| {
-        previous = solution.map_or(previous, Solution::code);
+    let codes = codes.iter().map(|&code| {
+        previous = if code == UNSTORED { previous } else { code };
         previous
     });
     compress_to_vec(&codes.collect::<Vec<_>>(), DEFLATE_LEVEL)

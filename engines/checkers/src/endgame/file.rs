@@ -185,6 +185,7 @@ impl Table {
         self.bytes.len()
     }
 
+    #[cfg(test)]
     pub fn block_count(&self) -> usize {
         self.kind.block_count(self.slice)
     }

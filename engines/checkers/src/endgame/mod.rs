@@ -11,13 +11,13 @@ mod distances;
 mod file;
 mod index;
 mod offsets;
+mod packed;
 mod part;
 mod part_file;
 mod plan;
 mod retrograde;
 mod runs;
 mod slice;
-mod subgame;
 mod subsets;
 mod value;
 

@@ -12,7 +12,7 @@ use crate::board::BLACK;
 use crate::position::Position;
 
 /// A man stands on one of this many ranks, short of its crowning row.
-const MAN_RANKS: u32 = 7;
+pub(super) const MAN_RANKS: u32 = 7;
 const RANK_SQUARES: u32 = 4;
 
 /// It is displayed as its files are named: `2131` if it is whole, and otherwise as in `2131-57`.
@@ -25,7 +25,7 @@ pub struct Part {
 
 /// The rank of the leading one of some black men.
 #[inline(always)]
-fn leading_rank(men: u32) -> u32 {
+pub(super) fn leading_rank(men: u32) -> u32 {
     (u32::BITS - men.leading_zeros()).div_ceil(RANK_SQUARES)
 }
 
@@ -68,9 +68,9 @@ impl Part {
         Self { slice: self.slice.mirror(), ranks: self.ranks.map(|[black, white]| [white, black]) }
     }
 
-    /// The furthest rank on which Black may have a man.
-    pub(super) fn last_rank(self) -> u32 {
-        self.ranks.map_or(MAN_RANKS, |[black, _]| black)
+    /// The part and its mirror, unless they are the same. A king's step leads from each to the other.
+    pub(super) fn pair(self) -> impl Iterator<Item = Self> {
+        [self, self.mirror()].into_iter().take(if self == self.mirror() { 1 } else { 2 })
     }
 
     /// Which of all the placements of Black's men are in the part, by their numbers in the index.

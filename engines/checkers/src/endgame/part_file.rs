@@ -15,10 +15,10 @@ use rayon::prelude::*;
 use super::file::{Fault, FileKind, MAGIC, Skipped, map};
 use super::index::locate;
 use super::offsets::{self, WORD};
+use super::packed::{Packed, Word};
 use super::part::Part;
 use super::runs;
 use super::slice::Slice;
-use super::subgame::Entry;
 use crate::position::Position;
 
 const VERSION: u8 = 2;
@@ -26,7 +26,7 @@ const VERSION: u8 = 2;
 const LABEL_LENGTH: usize = 16;
 const HEADER_LENGTH: usize = LABEL_LENGTH + size_of::<u64>();
 
-/// A build probes for every capture, so the stretch to scan is shorter than in a whole slice's file.
+/// Large slices have shorter runs, so a probe is given less to scan than in a whole slice's file.
 const POSITIONS_PER_BLOCK: usize = 512;
 const BLOCKS_PER_PAGE: usize = 64;
 const POSITIONS_PER_PAGE: usize = POSITIONS_PER_BLOCK * BLOCKS_PER_PAGE;
@@ -48,23 +48,29 @@ fn checksum(number: usize, body: &[u8]) -> [u8; WORD] {
 }
 
 /// The contents of a part's file.
-pub fn assemble(part: Part, entries: &[Entry]) -> Vec<u8> {
-    let pages: Vec<_> = entries.par_chunks(POSITIONS_PER_PAGE).enumerate().map(encode_page).collect();
+pub fn assemble(part: Part, values: &Packed) -> Vec<u8> {
+    let numbers = (0..values.len().div_ceil(POSITIONS_PER_PAGE)).into_par_iter();
+    let pages: Vec<_> = numbers.map(|number| encode_page(values, number)).collect();
     let mut bytes = label(part);
     offsets::append(&mut bytes, &pages, 0);
     bytes
 }
 
-fn encode_page((number, entries): (usize, &[Entry])) -> Vec<u8> {
-    let (mut body, mut values) = (vec![0; 2 * BLOCKS_PER_PAGE], Vec::new());
-    for (block, entries) in entries.chunks(POSITIONS_PER_BLOCK).enumerate() {
-        let start = body.len() as u16;
-        body[2 * block..][..2].copy_from_slice(&start.to_le_bytes());
-        values.clear();
-        values.extend(entries.iter().map(|entry| Some(entry.stored_solution()?.value)));
-        body.extend(runs::encode(&values));
+fn encode_page(values: &Packed, number: usize) -> Vec<u8> {
+    let mut body = vec![0; 2 * BLOCKS_PER_PAGE];
+    let starts = (number * POSITIONS_PER_PAGE..values.len()).step_by(POSITIONS_PER_BLOCK);
+    for (block, start) in starts.take(BLOCKS_PER_PAGE).enumerate() {
+        let offset = body.len() as u16;
+        body[2 * block..][..2].copy_from_slice(&offset.to_le_bytes());
+        runs::encode(values, start..values.len().min(start + POSITIONS_PER_BLOCK), &mut body);
     }
     [&checksum(number, &body)[..], &body].concat()
+}
+
+/// A page from the start of one of its blocks on.
+#[inline(always)]
+fn block_of(page: &[u8], number: usize) -> Option<&[u8]> {
+    page.get(u16::from_le_bytes(*page.get(2 * number..)?.first_chunk()?).into()..)
 }
 
 struct Pages {
@@ -152,9 +158,22 @@ impl PartFile {
     #[inline(always)]
     fn value(&self, position: &Position) -> Option<Verdict> {
         let (number, place) = locate(self.part.index(position), POSITIONS_PER_PAGE);
-        let page = self.intact_page(number)?;
-        let start = u16::from_le_bytes(*page.get(2 * (place / POSITIONS_PER_BLOCK)..)?.first_chunk()?);
-        runs::decode(page.get(start.into()..)?, place % POSITIONS_PER_BLOCK)
+        let block = block_of(self.intact_page(number)?, place / POSITIONS_PER_BLOCK)?;
+        runs::decode(block, place % POSITIONS_PER_BLOCK)
+    }
+
+    /// `None` if any of the file is damaged.
+    pub fn all_values(&self) -> Option<Packed> {
+        let mut values = Packed::losses(self.part.index_length() as usize);
+        let pages = values.words_mut().par_chunks_mut(POSITIONS_PER_PAGE / Word::LENGTH);
+        pages.enumerate().try_for_each(|(number, words)| {
+            let page = self.intact_page(number)?;
+            for (block, words) in words.chunks_mut(POSITIONS_PER_BLOCK / Word::LENGTH).enumerate() {
+                runs::decode_all(block_of(page, block)?, words);
+            }
+            Some(())
+        })?;
+        Some(values)
     }
 }
 

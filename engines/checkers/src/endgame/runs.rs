@@ -3,8 +3,11 @@
 //! A byte below 81 is four values as base-3 digits, lowest first. Any other is 81 + 3 * r + v: a run of the
 //! value v, whose length is number r in the table below. A block may describe more positions than it has.
 
+use std::ops::Range;
+
 use diarch_search::Verdict;
 
+use super::packed::{Packed, Word};
 use super::value::from_digit;
 
 /// Short enough to scan quickly, and long enough that the offsets take little room.
@@ -31,25 +34,61 @@ static SPANS: [u16; 256] = {
     spans
 };
 
-/// `None` stands for a position that nobody asks for, which prolongs any run.
-pub fn encode(mut values: &[Option<Verdict>]) -> Vec<u8> {
-    let mut block = Vec::new();
-    while !values.is_empty() {
-        let value = values.iter().find_map(|&value| value).unwrap_or(Verdict::Draw);
-        let differs = |other: &Option<Verdict>| other.is_some_and(|other| other != value);
-        let run = values.iter().position(differs).unwrap_or(POSITIONS_PER_BLOCK);
-        let code = match RUN_LENGTHS.partition_point(|&length| usize::from(length) <= run) {
-            0 => values
-                .iter()
-                .zip(DIGIT_WEIGHTS)
-                .map(|(digit, weight)| digit.unwrap_or(value) as u8 * weight)
-                .sum(),
-            fitting => (LITERAL_CODES + 3 * (fitting - 1)) as u8 + value as u8,
+/// The first four values that each byte stands for. The last of them goes on for the rest of a run.
+static PATTERNS: [Word; 256] = {
+    let mut patterns = [Word::of(Some(Verdict::Loss)); 256];
+    let mut code = 0;
+    while code < patterns.len() {
+        let mut place = 0;
+        while place < LITERAL_LENGTH {
+            let (word, onwards) = (Word::of(Some(value_in(code as u8, place))), u64::MAX << place);
+            patterns[code].wins = patterns[code].wins & !onwards | word.wins & onwards;
+            patterns[code].holds = patterns[code].holds & !onwards | word.holds & onwards;
+            place += 1;
+        }
+        code += 1;
+    }
+    patterns
+};
+
+#[inline(always)]
+const fn value_in(code: u8, place: usize) -> Verdict {
+    let digits = if (code as usize) < LITERAL_CODES { code / DIGIT_WEIGHTS[place] } else { code };
+    from_digit(digits % 3)
+}
+
+/// Appends the block for some of `values`. One that is not stored prolongs any run.
+pub fn encode(values: &Packed, Range { mut start, end }: Range<usize>, block: &mut Vec<u8>) {
+    while start < end {
+        let value = values.find(start..end, Word::stored).and_then(|place| values.get(place));
+        let value = value.unwrap_or(Verdict::Draw);
+        let other = values.find(start..end, |word| word.other_than(value));
+        let run = other.map_or(POSITIONS_PER_BLOCK, |place| place - start);
+        let code = if run <= LITERAL_LENGTH {
+            let digit = |(place, weight): (usize, u8)| values.get(place).unwrap_or(value) as u8 * weight;
+            (start..end).zip(DIGIT_WEIGHTS).map(digit).sum()
+        } else {
+            let fitting = RUN_LENGTHS.partition_point(|&length| usize::from(length) <= run);
+            (LITERAL_CODES + 3 * (fitting - 1)) as u8 + value as u8
         };
         block.push(code);
-        values = values.get(SPANS[usize::from(code)].into()..).unwrap_or_default();
+        start += usize::from(SPANS[usize::from(code)]);
     }
-    block
+}
+
+/// Fills `words` with the values of a block. Those past its end mean nothing.
+pub fn decode_all(block: &[u8], words: &mut [Word]) {
+    let mut place = 0;
+    for &code in block {
+        let (number, pattern) = (place / Word::LENGTH, PATTERNS[usize::from(code)]);
+        let Some([word, later @ ..]) = words.get_mut(number..) else { return };
+        let (offset, span) = (place % Word::LENGTH, usize::from(SPANS[usize::from(code)]));
+        *word = word.lowest(offset) | pattern << offset;
+        for (word, skipped) in later.iter_mut().zip((Word::LENGTH - offset..span).step_by(Word::LENGTH)) {
+            *word = pattern.map(|bits| (bits.cast_signed() >> skipped.min(LITERAL_LENGTH)).cast_unsigned());
+        }
+        place += span;
+    }
 }
 
 /// The value at place `place` of a block.
@@ -58,8 +97,7 @@ pub fn decode(block: &[u8], mut place: usize) -> Option<Verdict> {
     for &code in block {
         let span = SPANS[usize::from(code)].into();
         if place < span {
-            let digits = if usize::from(code) < LITERAL_CODES { code / DIGIT_WEIGHTS[place] } else { code };
-            return Some(from_digit(digits % 3));
+            return Some(value_in(code, place));
         }
         place -= span;
     }
@@ -69,6 +107,13 @@ pub fn decode(block: &[u8], mut place: usize) -> Option<Verdict> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn block_of(values: &[Option<Verdict>]) -> Vec<u8> {
+        let (mut packed, mut block) = (Packed::default(), Vec::new());
+        values.iter().for_each(|&value| packed.push(Word::of(value), 1));
+        encode(&packed, 0..values.len(), &mut block);
+        block
+    }
 
     #[test]
     fn every_value_that_matters_comes_back() {
@@ -80,15 +125,16 @@ mod tests {
                 let value = Some(random.u8(0..4)).filter(|&digit| digit < 3).map(from_digit);
                 values.resize(length.min(values.len() + random.usize(1..=longest_run)), value);
             }
-            let block = encode(&values);
+            let (block, mut all) = (block_of(&values), Packed::losses(length));
+            decode_all(&block, all.words_mut());
             for (place, &value) in values.iter().enumerate().filter(|(_, value)| value.is_some()) {
-                assert_eq!(decode(&block, place), value);
+                assert_eq!([decode(&block, place), all.get(place)], [value; 2]);
             }
         }
     }
 
     #[test]
     fn one_value_with_gaps_takes_one_byte() {
-        assert_eq!(encode(&[None, Some(Verdict::Win)].repeat(POSITIONS_PER_BLOCK / 2)).len(), 1);
+        assert_eq!(block_of(&[None, Some(Verdict::Win)].repeat(POSITIONS_PER_BLOCK / 2)).len(), 1);
     }
 }

@@ -103,6 +103,18 @@ impl Cpu for Avx2 {
         unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) }
     }
 
+    #[inline(always)]
+    fn extract_bits(self, word: u64, mask: u64) -> u64 {
+        // SAFETY: the token exists only where BMI2 was detected.
+        unsafe { _pext_u64(word, mask) }
+    }
+
+    #[inline(always)]
+    fn deposit_bits(self, packed: u64, mask: u64) -> u64 {
+        // SAFETY: the token exists only where BMI2 was detected.
+        unsafe { _pdep_u64(packed, mask) }
+    }
+
     lanewise! { 2:
         add_i16(a, b) = _mm256_add_epi16;
         sub_i16(a, b) = _mm256_sub_epi16;

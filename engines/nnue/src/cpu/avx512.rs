@@ -52,6 +52,16 @@ impl Cpu for Avx512 {
         self.0.prefetch(value);
     }
 
+    #[inline(always)]
+    fn extract_bits(self, word: u64, mask: u64) -> u64 {
+        self.0.extract_bits(word, mask)
+    }
+
+    #[inline(always)]
+    fn deposit_bits(self, packed: u64, mask: u64) -> u64 {
+        self.0.deposit_bits(packed, mask)
+    }
+
     lanewise! { 1:
         add_i16(a, b) = _mm512_add_epi16;
         sub_i16(a, b) = _mm512_sub_epi16;

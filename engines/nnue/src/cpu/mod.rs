@@ -76,6 +76,18 @@ pub trait Cpu: Copy + Send + Sync + 'static {
         self.load(&values)
     }
 
+    /// PEXT: the bits of `word` that `mask` selects, moved together to the low end.
+    #[inline(always)]
+    fn extract_bits(self, word: u64, mask: u64) -> u64 {
+        runs_of_ones(mask).fold(0, |packed, (run, zeros_below)| packed | (word & run) >> zeros_below)
+    }
+
+    /// PDEP: the low bits of `packed`, spread out to the places that `mask` selects.
+    #[inline(always)]
+    fn deposit_bits(self, packed: u64, mask: u64) -> u64 {
+        runs_of_ones(mask).fold(0, |word, (run, zeros_below)| word | packed << zeros_below & run)
+    }
+
     #[inline(always)]
     fn zero(self) -> Self::Vector {
         self.splat_f32(0.0)
@@ -90,6 +102,18 @@ pub trait Cpu: Copy + Send + Sync + 'static {
     fn lanes<T: Pod>(self, vector: Self::Vector) -> T {
         must_cast(vector)
     }
+}
+
+/// Each run of ones in `mask`, lowest first, and how many zeros `mask` has below it.
+#[inline(always)]
+fn runs_of_ones(mut mask: u64) -> impl Iterator<Item = (u64, u32)> {
+    let mut ones_below = 0;
+    std::iter::from_fn(move || {
+        let run = mask & !mask.wrapping_add(mask & mask.wrapping_neg());
+        let zeros_below = run.trailing_zeros() - ones_below;
+        (mask, ones_below) = (mask ^ run, ones_below + run.count_ones());
+        (run != 0).then_some((run, zeros_below))
+    })
 }
 
 /// Evaluates an expression inside [`Cpu::enter`].
