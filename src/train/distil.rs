@@ -10,7 +10,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use diarch_chess::{Move, Position};
 use diarch_nnue::{Cpu, Inputs, Network, NetworkEvaluator, Simd};
-use diarch_search::{Engine, Evaluator, Limits, MAX_PLY, Playthrough, Rules, Signals};
+use diarch_search::{Engine, Evaluator, Limits, MAX_PLY, Playthrough, Purpose, Rules, Signals};
 use fastrand::Rng;
 
 use super::curriculum::thinned;
@@ -101,7 +101,7 @@ fn student_game(
     nodes: u64,
     random: &mut Rng,
 ) -> Option<Position> {
-    let mut limits = Limits { soft_nodes: Some(nodes), ..Limits::default() };
+    let mut limits = Limits { purpose: Purpose::Training, soft_nodes: Some(nodes), ..Limits::default() };
     let (mut game, mut turns) = (Playthrough::new(start), Vec::new());
     let (mut takebacks, mut decided_for) = (random.usize(..=MAX_TAKEBACKS), 0);
     for _ in 0..MAX_SEARCHES {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use diarch_nnue::{NetworkEvaluator, SCORE_PER_LOGIT};
-use diarch_search::{Ending, Engine, Limits, MAX_PLY, Playthrough, Score, Side, Signals, Verdict};
+use diarch_search::{Ending, Engine, Limits, MAX_PLY, Playthrough, Purpose, Score, Side, Signals, Verdict};
 use fastrand::Rng;
 
 use super::curriculum::Curriculum;
@@ -35,7 +35,8 @@ impl<G: Curriculum> Labels<G> for SelfPlay {
             let mut engine =
                 Engine::<G>::on_this_thread(NetworkEvaluator::new(network.clone(), MAX_PLY + 1)?, 2)?;
             engine.set_tablebases(generator.tables.clone());
-            let limits = Limits { soft_nodes: Some(generator.nodes), ..Limits::default() };
+            let limits =
+                Limits { purpose: Purpose::Training, soft_nodes: Some(generator.nodes), ..Limits::default() };
             player = Some(Player { engine, limits, tables: generator.tables.clone() });
         }
         Ok(move |random: &mut Rng, samples: &mut Vec<Sample>| {

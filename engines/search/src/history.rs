@@ -155,9 +155,20 @@ pub struct History<'a, G> {
 
 impl<G: Game> History<'_, G> {
     /// The last search had another root, so what it learnt counts for less.
-    pub fn begin_search(&self) {
-        self.own.butterfly.iter().for_each(|score| score.fade(self.tuning.history_butterfly_kept));
-        self.own.low_ply.as_flattened().iter().for_each(|score| score.fade(0));
+    pub fn fade_butterfly(&self) {
+        if self.tuning.history_butterfly_kept < 256 {
+            self.own.butterfly.iter().for_each(|score| score.fade(self.tuning.history_butterfly_kept));
+        }
+    }
+
+    pub fn clear_low_ply(&self) {
+        self.low_ply().as_flattened().iter().for_each(|score| score.fade(0));
+    }
+
+    /// A game that gives it no weight does without it.
+    #[inline(always)]
+    fn low_ply(&self) -> &[[HistoryScore; PIECE_TO_KEYS]] {
+        if self.tuning.order_low_ply == 0 { &[] } else { &self.own.low_ply }
     }
 
     /// A quiet move's history, for pruning and reducing it.
@@ -173,7 +184,7 @@ impl<G: Game> History<'_, G> {
     pub fn quiet_order(&self, history_keys: &HistoryKeys, keys: MoveKeys) -> i32 {
         let (tuning, after) = (self.tuning, |which| self.continuation_score(history_keys, which, keys));
         let pawn = self.team.pawn[history_keys.structure()][usize::from(keys.piece_to)].get();
-        let low_ply = self.own.low_ply.get(history_keys.ply).map_or(0, |scores| {
+        let low_ply = self.low_ply().get(history_keys.ply).map_or(0, |scores| {
             tuning.order_low_ply / (1 + history_keys.ply as i32) * scores[usize::from(keys.piece_to)].get()
         });
         tuning.order_butterfly * self.butterfly(keys).get() / 256
@@ -215,7 +226,7 @@ impl<G: Game> History<'_, G> {
     #[inline(always)]
     pub fn update_quiet(&self, history_keys: &HistoryKeys, keys: MoveKeys, bonus: i32) {
         self.update_butterfly(keys, bonus);
-        if let Some(scores) = self.own.low_ply.get(history_keys.ply) {
+        if let Some(scores) = self.low_ply().get(history_keys.ply) {
             scores[usize::from(keys.piece_to)].add(bonus);
         }
         let pawn_share = if bonus < 0 { self.tuning.history_pawn_penalty_share } else { 256 };

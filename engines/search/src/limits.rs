@@ -19,6 +19,9 @@ pub enum Purpose {
     Play,
     /// A move below full strength, from one thread and without tablebases.
     SkillLevel,
+    /// A move and a score for training data. The search is so short that planning a defence, or fading the
+    /// history, would take longer than it does.
+    Training,
     /// A score too. It ends once a forced result has held for long enough.
     Solve,
     /// The same for a puzzle, which has one move to be found. The mover's forcing moves and sacrifices get
@@ -41,7 +44,7 @@ impl Purpose {
     }
 
     pub(crate) fn is_a_move(self) -> bool {
-        matches!(self, Self::Play | Self::SkillLevel)
+        matches!(self, Self::Play | Self::SkillLevel | Self::Training)
     }
 }
 

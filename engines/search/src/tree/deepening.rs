@@ -10,6 +10,7 @@ use super::root::{RootMove, root_query};
 use super::{Depth, Search, Step};
 use crate::clock::Confidence;
 use crate::game::{Evaluator, Game, Verdict};
+use crate::limits::Purpose;
 use crate::report::Line;
 use crate::score::{Bound, MAX_PLY, Score};
 use crate::tablebase::TablebaseResult;
@@ -35,7 +36,10 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// The best lines found, best first. `last_search` is the mover's score on its previous turn.
     pub(super) fn deepen(&mut self, last_search: Option<Score>) -> Vec<Line<G::Move>> {
         self.set_up_root();
-        self.history.begin_search();
+        if self.job.limits.purpose != Purpose::Training {
+            self.history.fade_butterfly();
+        }
+        self.history.clear_low_ply();
         if self.job.limits.purpose.seeks_mate() {
             self.null_move_from_ply = MAX_PLY;
         }

@@ -47,7 +47,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
 
     #[inline(always)]
     pub(super) fn update_histories_on_tt_cutoff(&mut self, node: &Node<G>) {
-        if let Some(mv) = node.tt_move.filter(|&mv| !G::is_noisy(mv)) {
+        if let Some(mv) = node.quiet_tt_move() {
             let bonus = self.bonus(node.depth) * self.tuning().history_tt_cutoff_share / 256;
             self.history.update_quiet(&node.history_keys, self.positions[node.ply].move_keys(mv), bonus);
         }

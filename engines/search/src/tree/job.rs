@@ -79,6 +79,7 @@ impl<'a, G: Game> Job<'a, G> {
         }
         let mut longest_defences = Vec::new();
         if root_moves.len() > 1
+            && limits.purpose != Purpose::Training
             && best.is_some_and(|best| best.wdl == Wdl::Loss && best.has_planned_defence(game))
         {
             let moves: Vec<_> = root_moves.iter().map(|&(mv, _)| mv).collect();

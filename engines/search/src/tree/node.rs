@@ -96,6 +96,11 @@ impl<G: Game> Node<G> {
             _ => Bound::Upper,
         }
     }
+
+    #[inline(always)]
+    pub fn quiet_tt_move(&self) -> Option<G::Move> {
+        self.tt_move.filter(|&mv| !G::is_noisy(mv))
+    }
 }
 
 impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {

@@ -29,11 +29,10 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     #[inline(always)]
     pub(super) fn reverse_futility(&self, node: &Node<G>) -> Step {
         let tuning = self.tuning();
-        let has_quiet_tt_move = node.tt_move.is_some_and(|mv| !G::is_noisy(mv));
         let margin = tuning.reverse_futility_base
             + (tuning.reverse_futility_margin + tuning.reverse_futility_growth * node.depth) * node.depth
             + tuning.reverse_futility_threat * i32::from(self.positions[node.ply].is_threatened())
-            + tuning.reverse_futility_quiet_tt_move * i32::from(has_quiet_tt_move)
+            + tuning.reverse_futility_quiet_tt_move * i32::from(node.quiet_tt_move().is_some())
             - tuning.reverse_futility_improving * i32::from(node.improving)
             - tuning.reverse_futility_gain * i32::from(self.gain_by_last_move(node) > Some(0))
             + tuning.reverse_futility_correction * node.correction.abs() / 256;
@@ -112,7 +111,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         let tuning = self.tuning();
         let target = node.beta + tuning.probcut_margin - tuning.probcut_improving * i32::from(node.improving);
         let promising = node.cut_node
-            && node.tt_move.is_none_or(G::is_noisy)
+            && node.quiet_tt_move().is_none()
             && node.tt_hit.map_or(node.evaluation >= node.beta, |known| known.score >= target);
         if node.depth < tuning.probcut_depth || node.beta.is_decisive() || !promising {
             return Continue(());
