@@ -126,7 +126,7 @@ impl<G: Curriculum> Player<G> {
             game.play(outcome.lines[0].moves[0]);
         }
         let winner = (game.ending() == Some(Ending::Loss)).then(|| !game.position().side_to_move());
-        let unplayed = if leader.is_some() { TYPICAL_PLIES_TO_END } else { 0 };
+        let unplayed = if winner.is_some() { 0 } else { TYPICAL_PLIES_TO_END };
         label_game(&plies, unplayed, winner.or(leader).map(Side::index), samples);
     }
 

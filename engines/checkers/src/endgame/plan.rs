@@ -36,7 +36,11 @@ pub struct Estimate {
 impl Estimate {
     pub(super) fn of(parts: impl Iterator<Item = Part>) -> Self {
         parts.fold(Self::default(), |sum, part| {
-            let (positions_per_byte, nanoseconds) = if part.ranks.is_some() { (27, 320) } else { (16, 150) };
+            let (positions_per_byte, nanoseconds) = match part.slice.pieces() {
+                ..=MAX_WHOLE_PIECES => (16, 37),
+                MAX_BUILD_PIECES => (13, 19),
+                _ => (26, 17),
+            };
             let positions = part.position_count();
             Self {
                 positions: sum.positions + positions,
