@@ -21,7 +21,7 @@ fn unpack(table: &Table) -> Vec<u8> {
         FileKind::Values => table.block(number).unwrap().to_vec(),
         FileKind::Distances => distances::decode(table.block(number).unwrap()).unwrap(),
     };
-    (0..table.block_count()).flat_map(block).collect()
+    (0..table.kind.block_count(table.slice)).flat_map(block).collect()
 }
 
 /// The built-in distance files, unpacked once and for all.

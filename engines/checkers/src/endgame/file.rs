@@ -38,7 +38,7 @@ impl FileKind {
         format!("{part}.{}", self.extension())
     }
 
-    fn block_count(self, slice: Slice) -> usize {
+    pub fn block_count(self, slice: Slice) -> usize {
         let positions_per_block = match self {
             Self::Values => runs::POSITIONS_PER_BLOCK,
             Self::Distances => distances::POSITIONS_PER_BLOCK,
@@ -183,11 +183,6 @@ impl Table {
 
     pub fn file_length(&self) -> usize {
         self.bytes.len()
-    }
-
-    #[cfg(test)]
-    pub fn block_count(&self) -> usize {
-        self.kind.block_count(self.slice)
     }
 
     #[inline(always)]

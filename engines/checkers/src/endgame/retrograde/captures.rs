@@ -28,11 +28,14 @@ pub fn resolve(cpu: impl Cpu, matrix: &mut Matrix, finished: &mut Finished) -> R
     Ok(())
 }
 
+/// By whether the move has crowned a man, and then by the rank of the mover's leading man.
+type Ends = [[Option<Arc<Matrix>>; MAN_RANKS as usize + 1]; 2];
+
 /// How far a capture has got: what is left of the other side's material.
 struct Stage {
     columns: Arc<Axis>,
-    /// The values if the move ends here, by whether it has crowned a man, and by the leading man's rank.
-    ends: [[Option<Arc<Matrix>>; MAN_RANKS as usize + 1]; 2],
+    /// The values if the move ends here.
+    ends: Ends,
     removals: Arc<Removals>,
     /// One for each axis of the removals.
     next: Vec<Self>,
@@ -46,15 +49,13 @@ impl Stage {
         taken: u32,
         finished: &mut Finished,
     ) -> Result<Self, BuildError> {
-        let (left, mut ends) = (columns.material, <[[_; _]; _]>::default());
+        let (left, mut ends) = (columns.material, Ends::default());
         if taken > 0 && left.pieces() > 0 {
             for material in mover.after_advance(ROWS_PER_JUMP * taken) {
-                let matrix = finished.after_capture(
-                    cpu,
-                    Material { rank: left.rank.and(material.rank), ..material },
-                    left,
-                )?;
-                let by_rank: &mut [_; _] = &mut ends[usize::from(material.men < mover.men)];
+                // A capture can lead from a split slice to a whole one, which has no ranks.
+                let moved = Material { rank: left.rank.and(material.rank), ..material };
+                let matrix = finished.after_capture(cpu, moved, left)?;
+                let by_rank = &mut ends[usize::from(material.men < mover.men)];
                 match material.rank {
                     Some(rank) => by_rank[rank as usize] = Some(matrix),
                     None => by_rank.fill(Some(matrix)),

@@ -9,7 +9,7 @@ use crate::endgame::packed::Word;
 pub const WORDS: usize = 4;
 pub const LANES: usize = WORDS * Word::LENGTH;
 
-/// A set of lanes.
+/// A set of the lanes of one *block*, which is as many as are handled at once.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(32))]
 pub struct Mask(pub [u64; WORDS]);
@@ -79,7 +79,8 @@ impl BitOr for Mask {
 
     #[inline(always)]
     fn bitor(self, other: Self) -> Self {
-        !(!self & !other)
+        let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);
+        Self([a | e, b | f, c | g, d | h])
     }
 }
 
@@ -147,7 +148,15 @@ pub fn word_of(row: &[Values], number: usize) -> Word {
     Word { wins: wins.0[number % WORDS], holds: holds.0[number % WORDS] }
 }
 
-/// Takes the better value in each lane of one word of a row.
+/// Takes the better value in each lane.
+#[inline(always)]
+pub fn improve_row(row: &mut [Values], other: &[Values]) {
+    for (best, &values) in row.iter_mut().zip(other) {
+        *best |= values;
+    }
+}
+
+/// The same for one word of a row.
 #[inline(always)]
 pub fn improve_word(row: &mut [Values], number: usize, word: Word) {
     let Values { wins, holds } = &mut row[number / WORDS];

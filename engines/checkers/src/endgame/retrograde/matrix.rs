@@ -10,7 +10,7 @@ use diarch_nnue::{Cpu, OutOfMemory, Pages, outlined};
 use rayon::prelude::*;
 
 use super::axis::Axis;
-use super::lanes::{LANES, Values, transpose};
+use super::lanes::{LANES, Values, improve_row, transpose};
 use super::placement::Placement;
 
 pub struct Matrix {
@@ -54,9 +54,7 @@ impl Matrix {
             #[inline(always)]
             |next| {
                 if next.material(material.rank.is_some()) == material {
-                    for (best, &values) in row.iter_mut().zip(&self.row_of(next)[blocks.clone()]) {
-                        *best |= values;
-                    }
+                    improve_row(row, &self.row_of(next)[blocks.clone()]);
                 }
             },
         );

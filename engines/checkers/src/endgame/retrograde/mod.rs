@@ -40,6 +40,32 @@ pub struct Solved {
     pub codes: Option<Vec<u8>>,
 }
 
+impl Solved {
+    /// The captures have been left out of both matrices.
+    fn pack(
+        cpu: impl Cpu,
+        matrix: &Matrix,
+        mirror: &Matrix,
+        plies: Option<&[AtomicU8]>,
+    ) -> Result<Self, BuildError> {
+        let part = matrix.rows.material.against(matrix.columns.material);
+        let Some(plies) = plies else {
+            return Ok(Self { part, values: file_order::pack(cpu, matrix), codes: None });
+        };
+        // The values of a whole slice also leave out the positions in which the other side could capture.
+        let mut quiet = mirror.transposed(cpu)?;
+        quiet.cells.par_iter_mut().zip(&*matrix.cells).for_each(|(cell, &values)| {
+            let threatened = std::mem::replace(cell, values).unstored();
+            cell.leave_unstored(threatened);
+        });
+        Ok(Self {
+            part,
+            values: file_order::pack(cpu, &quiet),
+            codes: Some(file_order::codes(cpu, matrix, plies)),
+        })
+    }
+}
+
 /// Solves a part and its mirror, once all that their conversions lead to has been written.
 pub struct Solve<'a, 'b> {
     pub part: Part,
@@ -57,23 +83,12 @@ impl CpuTask for Solve<'_, '_> {
             part.pair().map(|part| try_exits(cpu, part, finished)).collect::<Result<_, _>>()?;
         solve_tiles(cpu, &mut parts, report);
         let (mut matrices, plies): (Vec<_>, Vec<_>) =
-            parts.into_iter().map(|it| (it.to_move, it.plies)).unzip();
+            parts.into_iter().map(|part| (part.to_move, part.plies)).unzip();
         matrices.iter_mut().for_each(|matrix| matrix.leave_out_captures(cpu));
-
-        let store = |((part, plies), (matrix, mirror)): ((Part, Option<Vec<_>>), (&Matrix, &Matrix))| {
-            let Some(plies) = plies else {
-                return Ok(Solved { part, values: file_order::pack(cpu, matrix), codes: None });
-            };
-            // The values of a whole slice also leave out the positions in which the other side could capture.
-            let mut quiet = mirror.transposed(cpu)?;
-            quiet.cells.par_iter_mut().zip(&*matrix.cells).for_each(|(cell, &values)| {
-                let threatened = std::mem::replace(cell, values).unstored();
-                cell.leave_unstored(threatened);
-            });
-            let codes = Some(file_order::codes(cpu, matrix, &plies));
-            Ok(Solved { part, values: file_order::pack(cpu, &quiet), codes })
-        };
-        part.pair().zip(plies).zip(matrices.iter().zip(matrices.iter().rev())).map(store).collect()
+        let mirror = |number: usize| &matrices[matrices.len() - 1 - number];
+        let pack =
+            |number: usize| Solved::pack(cpu, &matrices[number], mirror(number), plies[number].as_deref());
+        (0..matrices.len()).map(pack).collect()
     }
 }
 
@@ -95,12 +110,12 @@ fn try_exits(cpu: impl Cpu, part: Part, finished: &mut Finished) -> Result<Unsol
 
 /// `parts` are a part and its mirror, or one that is its own.
 fn solve_tiles(cpu: impl Cpu, parts: &mut [Unsolved], report: &dyn Fn(u64)) {
-    let (rows, columns, mirror) =
-        (parts[0].to_move.rows.clone(), parts[0].to_move.columns.clone(), parts.len() - 1);
+    let (rows, columns) = (parts[0].to_move.rows.clone(), parts[0].to_move.columns.clone());
+    let (mirror, is_own_mirror) = (parts.len() - 1, parts.len() == 1);
     let all_tiles = rows.bands.iter().flat_map(|row| columns.bands.iter().map(move |column| [row, column]));
     // In a part that is its own mirror, each tile also solves the one across the diagonal.
     let mut tiles: Vec<_> =
-        all_tiles.filter(|[row, column]| mirror != 0 || row.places.start <= column.places.start).collect();
+        all_tiles.filter(|[row, column]| !is_own_mirror || row.places.start <= column.places.start).collect();
     let advancement = |[row, column]: &[&Band; 2]| row.advancement + column.advancement;
     tiles.sort_by_key(|tile| Reverse(advancement(tile)));
 
@@ -108,7 +123,7 @@ fn solve_tiles(cpu: impl Cpu, parts: &mut [Unsolved], report: &dyn Fn(u64)) {
         let solve = |&bands| outlined!(cpu, tile::solve([&parts[0], &parts[mirror]], bands));
         let solved: Vec<_> = round.par_iter().map(solve).collect();
         for ([row, column], halves) in round.iter().zip(solved) {
-            let distinct_halves = if mirror == 0 && row.places == column.places { 1 } else { 2 };
+            let distinct_halves = if is_own_mirror && row.places == column.places { 1 } else { 2 };
             for (half, part) in halves.iter().zip([0, mirror]).take(distinct_halves) {
                 half.store_in(&mut parts[part]);
                 report(half.position_count);

@@ -71,7 +71,8 @@ pub struct Removals {
 impl Removals {
     /// `is_split` is about the slices that a capture leads to.
     pub fn new(axis: &Axis, is_split: bool, mut axis_of: impl FnMut(Material) -> Arc<Axis>) -> Self {
-        let Self { mut axes, mut by_square } = Self { axes: Vec::new(), by_square: Default::default() };
+        let mut axes: Vec<Arc<Axis>> = Vec::new();
+        let mut by_square: [Vec<Removal>; 32] = Default::default();
         for (lane, placement) in axis.placements.iter().enumerate() {
             for square in Squares(placement.squares()) {
                 let rest = placement.without(square);

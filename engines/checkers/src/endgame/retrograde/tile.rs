@@ -10,7 +10,7 @@ use arrayvec::ArrayVec;
 use diarch_search::Rules;
 
 use super::axis::{Axis, Band};
-use super::lanes::{LANES, Mask, Values, ones, transpose};
+use super::lanes::{LANES, Mask, Values, improve_row, ones, transpose};
 use super::matrix::Matrix;
 use super::placement::MAX_MOVES;
 use crate::position::Position;
@@ -66,14 +66,12 @@ impl SolvedHalf {
         row * self.blocks.len()..(row + 1) * self.blocks.len()
     }
 
+    /// No value is worse than the one that it replaces.
     pub fn store_in(&self, part: &mut Unsolved) {
         for (matrix, cells) in [(&mut part.to_move, &self.to_move), (&mut part.moved, &self.moved)] {
             for row in self.rows.clone() {
                 let stored = &mut matrix.row_mut(self.first_row + row)[self.blocks.clone()];
-                stored
-                    .iter_mut()
-                    .zip(&cells[self.cells_of(row)])
-                    .for_each(|(stored, &values)| *stored |= values);
+                improve_row(stored, &cells[self.cells_of(row)]);
             }
         }
     }
@@ -107,8 +105,8 @@ impl<'a> Half<'a> {
     #[inline(always)]
     fn new(part: &'a Unsolved, band: &Band, other_band: &Band) -> Self {
         let (first_row, blocks) = (band.blocks().start * LANES, other_band.blocks());
-        let (height, rows) =
-            (band.blocks().len() * LANES, band.places.start - first_row..band.places.end - first_row);
+        let height = band.blocks().len() * LANES;
+        let rows = band.places.start - first_row..band.places.end - first_row;
         let losses = || vec![Values::default(); height * blocks.len()];
         let mut half = Self {
             part,
@@ -140,35 +138,36 @@ impl<'a> Half<'a> {
 
     #[inline(always)]
     fn set_up(&mut self, row: usize) {
-        let ((rows, columns), Self { part, solved, conversions, .. }) = (self.axes(), &mut *self);
+        let (rows, columns) = self.axes();
+        let Self { part, solved, lanes, conversions, quiet, king_steps, news, .. } = self;
         let (placement, cells) = (rows.placements[solved.first_row + row], solved.cells_of(row));
         part.moved.offer_man_steps(placement, solved.blocks.clone(), &mut conversions[cells.clone()]);
         placement.each_step(
             placement.kings,
             #[inline(always)]
-            |next| self.king_steps[row].push((rows.place(next) - self.solved.first_row) as u32),
+            |next| king_steps[row].push((rows.place(next) - solved.first_row) as u32),
         );
 
-        let (jumps, targets) =
-            (placement.jumps(placement.squares()), placement.step_targets(placement.squares()));
-        let exits = self.part.to_move.row(self.solved.first_row + row);
-        for (number, (cell, block)) in cells.zip(self.solved.blocks.clone()).enumerate() {
-            let positions = columns.positions(placement, block) & self.lanes[number];
-            let quiet = positions & !columns.allowing_jumps(&jumps, block);
-            let blocked = quiet & !columns.allowing_steps(targets, block);
-            self.quiet[cell] = quiet;
-            self.conversions[cell] = self.conversions[cell] & quiet;
-            self.conversions[cell] |= exits[block] & positions;
-            self.solved.to_move[cell] = Values::draws(positions & !blocked);
-            self.solved.moved[cell] = Values::draws(positions);
-            self.solved.position_count += u64::from(positions.count());
+        let jumps = placement.jumps(placement.squares());
+        let step_targets = placement.step_targets(placement.squares());
+        let exits = part.to_move.row(solved.first_row + row);
+        for (number, (cell, block)) in cells.zip(solved.blocks.clone()).enumerate() {
+            let positions = columns.positions(placement, block) & lanes[number];
+            quiet[cell] = positions & !columns.allowing_jumps(&jumps, block);
+            conversions[cell] = conversions[cell] & quiet[cell];
+            conversions[cell] |= exits[block] & positions;
+
+            let blocked = quiet[cell] & !columns.allowing_steps(step_targets, block);
+            solved.to_move[cell] = Values::draws(positions & !blocked);
+            solved.moved[cell] = Values::draws(positions);
+            solved.position_count += u64::from(positions.count());
             if !blocked.is_empty() {
-                self.news.push(News { row, block: number, wins: Mask::NONE, losses: blocked });
+                news.push(News { row, block: number, wins: Mask::NONE, losses: blocked });
             }
         }
     }
 
-    /// After the first, it looks only at the cells from which a king steps to one that has changed.
+    /// Each pass but the first looks only at the cells from which a king steps to one that has changed.
     #[inline(always)]
     fn pass(&mut self, is_first: bool) {
         let Self { solved, king_steps, changes, news, .. } = self;
@@ -176,8 +175,8 @@ impl<'a> Half<'a> {
         news.clear();
         for row in solved.rows.clone() {
             let steps = &king_steps[row];
-            let stale =
-                steps.iter().fold(u64::from(is_first) * u64::MAX, |all, &next| all | changes[next as usize]);
+            let unseen = if is_first { u64::MAX } else { 0 };
+            let stale = steps.iter().fold(unseen, |stale, &next| stale | changes[next as usize]);
             for first in ones(stale).take_while(|&block| block < width) {
                 let mut block = first;
                 while block < width {
@@ -222,6 +221,7 @@ impl<'a> Half<'a> {
                     |other_lane| {
                         let row = other_block * LANES + other_lane;
                         let Values { wins, holds } = &mut self.solved.moved[row * width + block];
+                        // A draw holds and does not win, so one bit makes it either.
                         if is_win { wins } else { holds }.toggle(lane);
                         self.changes[row] |= 1 << (block % u64::BITS as usize);
                         if let Some(all) = &other.part.plies {
