@@ -1,15 +1,17 @@
 #!/usr/bin/env bash
-# Makes a checkers network from nothing but the rules, in about two core-hours. Run it again to resume.
+# Makes a checkers network from nothing but the rules, in about five core-hours and 15 GB of disk. Run it again to
+# resume.
 set -euo pipefail
 (($# == 2)) || { echo "usage: $0 DIARCH FOLDER" >&2; exit 2; }
 diarch=$(realpath "$1")
 mkdir -p "$2"
 cd "$2"
 
-data() { "$diarch" train data --game checkers --endgame endgame "$@"; }
+data() { "$diarch" train data --game checkers --endgame "endgame-$pieces" "$@"; }
 fit() { "$diarch" train fit --resume --width 256 --result-weight 0.04 "$@"; }
 
-"$diarch" endgame build --pieces 6 --dir endgame
+pieces=6
+"$diarch" endgame build --pieces 6 --dir endgame-6
 data --out games-0 --random --chunks 1 --chunk-size 300000
 fit games-0 --out 0.nnue --heads 4 --batch 2048 --samples 1500000
 
@@ -38,5 +40,16 @@ first=$((generation + 1))
 shape=(--heads 12 --buckets 32)
 generations 22 15 40 "${shape[@]}" --batch 8192 --rate 0.0015 --samples 6000000
 generations 10 15 60 "${shape[@]}" --batch 8192 --rate 0.0015 --samples 6000000
-fit "${games[@]}" --from $generation.nnue.checkpoint --out network.nnue "${shape[@]}" \
+fit "${games[@]}" --from $generation.nnue.checkpoint --out longer.nnue "${shape[@]}" \
   --batch 32768 --rate 0.002 --samples 75000000
+cp longer.nnue $((++generation)).nnue
+
+# Eight pieces give exact labels much earlier in a game. But they score all wins alike, and all draws, which
+# teaches no progress. So the last games have six again, and count twice.
+"$diarch" endgame build --pieces 8 --dir endgame-8
+first=$((generation + 1))
+pieces=8 generations 12 60 60 "${shape[@]}" --batch 16384 --rate 0.0012 --samples 20000000
+generations 8 60 60 "${shape[@]}" --batch 16384 --rate 0.0012 --samples 20000000
+mapfile -t games < <(seq -f games-%g $((first + 3)) $generation && seq -f games-%g $((generation - 3)) $generation)
+fit "${games[@]}" --from $generation.nnue.checkpoint --out network.nnue "${shape[@]}" \
+  --batch 32768 --rate 0.002 --samples 400000000
