@@ -10,7 +10,7 @@ lichess) exec "$1" solve "$2"/chess/puzzles/*.csv --nodes 100000 "${engines[@]}"
 tactics)
   for suite in arasan2024 ecmgcp iq4; do "$1" solve "$2/chess/suites/$suite.epd" --time 1 "${engines[@]}"; done
   ;;
-# The 6-piece databases are to be installed.
-checkers) exec "$1" solve "$2"/checkers/problems/*.pdn --nodes 500000 ;;
+# The 8-piece databases are to be installed.
+checkers) exec "$1" solve "$2"/checkers/problems/*.pdn --nodes 5000000 ;;
 *) echo "there is no set '$3'" >&2 && exit 2 ;;
 esac
