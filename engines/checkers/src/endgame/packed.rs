@@ -145,9 +145,11 @@ impl Packed {
         self.length += count;
     }
 
-    pub fn push_unstored(&mut self, count: usize) {
-        for start in (0..count).step_by(Word::LENGTH) {
-            self.push(Word::of(None), Word::LENGTH.min(count - start));
+    /// Appends values that are not stored, until there are `length` in all.
+    #[inline(always)]
+    pub fn pad_to(&mut self, length: usize) {
+        while self.length < length {
+            self.push(Word::of(None), Word::LENGTH.min(length - self.length));
         }
     }
 

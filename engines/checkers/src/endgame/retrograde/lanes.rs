@@ -3,6 +3,7 @@
 use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 
 use bytemuck::{Pod, Zeroable};
+use diarch_nnue::squares;
 
 use crate::endgame::packed::Word;
 
@@ -46,22 +47,12 @@ impl Mask {
         let mut filled = (0..WORDS).fold(0_u64, |filled, word| filled | u64::from(self.0[word] != 0) << word);
         while filled != 0 {
             let word = filled.trailing_zeros() as usize;
-            for bit in ones(self.0[word % WORDS]) {
+            for bit in squares(self.0[word % WORDS]).map(usize::from) {
                 visit(word * Word::LENGTH + bit);
             }
             filled &= filled - 1;
         }
     }
-}
-
-/// The numbers of the bits that are set, lowest first.
-#[inline(always)]
-pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }
 
 impl BitAnd for Mask {

@@ -7,10 +7,11 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use arrayvec::ArrayVec;
+use diarch_nnue::squares;
 use diarch_search::Rules;
 
 use super::axis::{Axis, Band};
-use super::lanes::{LANES, Mask, Values, improve_row, ones, transpose};
+use super::lanes::{LANES, Mask, Values, improve_row, transpose};
 use super::matrix::Matrix;
 use super::placement::MAX_MOVES;
 use crate::position::Position;
@@ -177,7 +178,7 @@ impl<'a> Half<'a> {
             let steps = &king_steps[row];
             let unseen = if is_first { u64::MAX } else { 0 };
             let stale = steps.iter().fold(unseen, |stale, &next| stale | changes[next as usize]);
-            for first in ones(stale).take_while(|&block| block < width) {
+            for first in squares(stale).map(usize::from).take_while(|&block| block < width) {
                 let mut block = first;
                 while block < width {
                     let (cell, mut best) = (row * width + block, Values::default());
