@@ -5,6 +5,7 @@
 
 mod ffi;
 mod search;
+mod status;
 
 use std::io::{self, BufRead, Write};
 use std::path::Path;

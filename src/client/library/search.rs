@@ -12,6 +12,7 @@ use diarch_core::protocol::checkers::replies;
 use diarch_search::{Clock, Limits, Notation, Rules, Side, Verdict};
 
 use super::ffi::{Call, Library};
+use super::status::Status;
 use crate::record::Checkers;
 
 const WARM_UP_TIME: Duration = Duration::from_millis(10);
@@ -62,7 +63,7 @@ impl Searcher {
         let (colour, seconds) = (board::colour(position.side_to_move()), WARM_UP_TIME.as_secs_f64());
         let call = Call { colour, seconds, info: clock::EXACT_BIT | clock::RESET_BIT, more_info: 0 };
         let (_, status) = self.library.get_move(&mut board::write(&position), &call, &self.play_now);
-        score_in(&status).unwrap_or(0)
+        Status::read(&status).score.unwrap_or(0)
     }
 
     pub fn search(&mut self, limits: &Limits<Move>) -> anyhow::Result<String> {
@@ -82,7 +83,7 @@ impl Searcher {
         let mv = mv.with_context(|| format!("no legal move gives the board that it returned ({status})"))?;
         let answer = replies::answer(Answer { mv: Some(*mv), claim: claimed_verdict(claim) });
         let sign = self.signs.map_or(1, |signs| signs[position.side_to_move().index()]);
-        Ok(format!("status{}\n{answer}", status_fields(&status, sign)))
+        Ok(format!("status{}\n{answer}", Status::read(&status).fields(sign)))
     }
 }
 
@@ -103,23 +104,6 @@ fn call(limits: &Limits<Move>, mover: Side, takes_clock: bool) -> anyhow::Result
     let (unit_bits, more_info) = limits.clock.filter(|_| takes_clock).map_or((0, 0), clock::pack);
     let info = unit_bits | if limits.exact_time.is_some() { clock::EXACT_BIT } else { 0 };
     Ok(Call { colour: board::colour(mover), seconds, info, more_info })
-}
-
-/// The protocol's fields for a status line in the customary form: `depth 15/46 value=2 nodes 2341970`.
-fn status_fields(status: &str, sign: i64) -> String {
-    let (depth, nodes) = (number_after(status, "depth"), number_after(status, "nodes"));
-    let score = score_in(status).map(|score| score.saturating_mul(sign));
-    let fields = [("depth", depth), ("score", score), ("nodes", nodes)];
-    fields.into_iter().filter_map(|(name, value)| Some(format!(" {name} {}", value?))).collect()
-}
-
-fn score_in(status: &str) -> Option<i64> {
-    number_after(status, "value").or_else(|| number_after(status, "score"))
-}
-
-fn number_after(status: &str, label: &str) -> Option<i64> {
-    let rest = status.split_once(label)?.1.trim_start_matches([' ', '=', '<', '>']);
-    rest.split(|c: char| !c.is_ascii_digit() && !"+-".contains(c)).next()?.parse().ok()
 }
 
 #[cfg(test)]
@@ -151,12 +135,5 @@ mod tests {
             History::parse(Checkers::from_fen("W:WK32,24:BK1,K2").unwrap(), "24-20 1-5 32-28").unwrap();
         assert_eq!(recent_history(&history, 99), "B:W20,K32:BK1,K2 1-5 32-28");
         assert_eq!(recent_history(&history, 25), "W:W20,K32:BK2,K5 32-28");
-    }
-
-    #[test]
-    fn status_lines_are_translated() {
-        let cake = "depth 15/46/21.3 time 0.59s value>-12 nodes 2341970 3982kN/s pv 11-15";
-        assert_eq!(status_fields(cake, 1), " depth 15 score -12 nodes 2341970");
-        assert_eq!(status_fields("book move", 1), "");
     }
 }
