@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes a checkers network from nothing but the rules, in about five core-hours and 15 GB of disk. Run it again to
+# Makes a checkers network from nothing but the rules, in about nine core-hours and 20 GB of disk. Run it again to
 # resume.
 set -euo pipefail
 (($# == 2)) || { echo "usage: $0 DIARCH FOLDER" >&2; exit 2; }
@@ -51,5 +51,23 @@ first=$((generation + 1))
 pieces=8 generations 12 60 60 "${shape[@]}" --batch 16384 --rate 0.0012 --samples 20000000
 generations 8 60 60 "${shape[@]}" --batch 16384 --rate 0.0012 --samples 20000000
 mapfile -t games < <(seq -f games-%g $((first + 3)) $generation && seq -f games-%g $((generation - 3)) $generation)
-fit "${games[@]}" --from $generation.nnue.checkpoint --out network.nnue "${shape[@]}" \
+fit "${games[@]}" --from $generation.nnue.checkpoint --out exact.nnue "${shape[@]}" \
   --batch 32768 --rate 0.002 --samples 400000000
+cp exact.nnue $((++generation)).nnue
+
+# Deeper searches for the labels, in a few large generations. Each learns from all of them so far.
+games=()
+for _ in {1..5}; do
+  parent=$((generation++)).nnue
+  for part in 7:130 6:90; do
+    pieces=${part%:*}
+    "$diarch" endgame build --pieces "$pieces" --dir "endgame-$pieces"
+    games+=("games-$generation-$pieces")
+    data --out "games-$generation-$pieces" --network "$parent" --nodes 200 \
+      --chunks "${part#*:}" --chunk-size 100000 --seed $((10000 * generation + 1000 * pieces))
+  done
+  fit "${games[@]}" --from "$parent" --out $generation.nnue "${shape[@]}" \
+    --batch 32768 --rate 0.0008 --samples 60000000
+done
+fit "${games[@]}" --from $generation.nnue.checkpoint --out network.nnue "${shape[@]}" \
+  --batch 32768 --rate 0.0015 --samples 450000000
