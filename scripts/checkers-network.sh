@@ -56,12 +56,12 @@ fit "${games[@]}" --from $generation.nnue.checkpoint --out exact.nnue "${shape[@
 cp exact.nnue $((++generation)).nnue
 
 # Deeper searches for the labels, in a few large generations. Each learns from all of them so far.
+"$diarch" endgame build --pieces 7 --dir endgame-7
 games=()
 for _ in {1..5}; do
   parent=$((generation++)).nnue
   for part in 7:130 6:90; do
     pieces=${part%:*}
-    "$diarch" endgame build --pieces "$pieces" --dir "endgame-$pieces"
     games+=("games-$generation-$pieces")
     data --out "games-$generation-$pieces" --network "$parent" --nodes 200 \
       --chunks "${part#*:}" --chunk-size 100000 --seed $((10000 * generation + 1000 * pieces))
