@@ -1,7 +1,7 @@
 //! Growing a checkers opening book by drop-out expansion, the method of Thomas Lincke and of Cake's book.
 //!
-//! A position matters less for each ply that leads to it, and for each hundredth of a man that either side
-//! gives up on the way. Those that matter most are searched first.
+//! A position matters less for each ply that leads to it, and for each hundredth of a man that is given up on
+//! the way. Those that matter most are searched first.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
@@ -12,9 +12,11 @@ use diarch_checkers::book::{Book, Entry, Mode, next_choice};
 use diarch_checkers::endgame::Databases;
 use diarch_checkers::{Move, Position};
 use diarch_core::ballots::{Ballot, Class};
-use diarch_search::{Engine, Game, Limits, Line, Playthrough, Rules, Signals};
+use diarch_search::{Engine, Game, Limits, Line, Playthrough, Rules, Side, Signals};
 use rayon::prelude::*;
 
+/// The book plays one side, and seldom gives anything up. What it does give up counts so many times.
+const OWN_LOSS_WEIGHT: i32 = 3;
 /// In hundredths of a man, as are the next four.
 const PLY_COST: i32 = 12;
 const HARD_BALLOT_BONUS: i32 = 3 * PLY_COST;
@@ -45,6 +47,34 @@ pub fn usual_roots() -> Vec<Root> {
         .map(|ballot| (ballot.end, cost(ballot)))
         .chain([(Position::start(), -PLY_COST)])
         .collect()
+}
+
+/// The positions that a walk through the book has come to, each with the side that the book plays.
+#[derive(Default)]
+struct Frontier {
+    /// Costs, and places in `offered`. Of equal costs, the first offered is the first taken.
+    queue: BinaryHeap<Reverse<(i32, usize)>>,
+    offered: Vec<(Position, Side)>,
+    taken: HashSet<(Position, Side)>,
+}
+
+impl Frontier {
+    fn offer(&mut self, position: &Position, book_side: Side, cost: i32) {
+        if let Some((choice, _)) = next_choice(position) {
+            self.queue.push(Reverse((cost, self.offered.len())));
+            self.offered.push((choice, book_side));
+        }
+    }
+
+    fn take_cheapest(&mut self) -> Option<(Position, Side, i32)> {
+        loop {
+            let Reverse((cost, place)) = self.queue.pop()?;
+            let (position, book_side) = self.offered[place];
+            if self.taken.insert((position, book_side)) {
+                return Some((position, book_side, cost));
+            }
+        }
+    }
 }
 
 pub struct Growth {
@@ -81,31 +111,22 @@ impl Growth {
     /// The cheapest positions that are due for a search, by Dijkstra's algorithm, and how many it came to in all.
     fn next_batch(&self, book: &Book) -> (Vec<Position>, usize) {
         let is_due = |position: &Position| book.entry(position).is_none_or(|entry| entry.nodes < self.nodes);
-        let mut found: Vec<Position> = Vec::new();
-        let mut queue = BinaryHeap::new();
-        let mut offers =
-            self.roots.iter().map(|&(root, cost)| (root.with_counter_reset(), cost)).collect::<Vec<_>>();
+        let mut frontier = Frontier::default();
+        for &(root, cost) in &self.roots {
+            Side::BOTH.into_iter().for_each(|side| frontier.offer(&root.with_counter_reset(), side, cost));
+        }
         let (mut reached, mut due) = (HashSet::new(), Vec::new());
         while due.len() < BATCH && reached.len() < self.positions {
-            for (position, cost) in offers.drain(..) {
-                if let Some((choice, _)) = next_choice(&position) {
-                    queue.push(Reverse((cost, found.len())));
-                    found.push(choice);
-                }
-            }
-            let Some(Reverse((cost, number))) = queue.pop() else { break };
-            let position = found[number];
-            if !reached.insert(position) {
-                continue;
-            }
-            if is_due(&position) {
+            let Some((position, book_side, cost)) = frontier.take_cheapest() else { break };
+            if reached.insert(position) && is_due(&position) {
                 due.push(position);
             }
+            let weight = if position.side_to_move() == book_side { OWN_LOSS_WEIGHT } else { 1 };
             let moves = book.moves(&position);
-            let undecided = moves.iter().filter(|it| it.value.abs() < DECIDED);
-            offers.extend(
-                undecided.map(|it| (position.after(it.mv), cost + PLY_COST + moves[0].value - it.value)),
-            );
+            for it in moves.iter().filter(|it| it.value.abs() < DECIDED) {
+                let loss = moves[0].value - it.value;
+                frontier.offer(&position.after(it.mv), book_side, cost + PLY_COST + weight * loss);
+            }
         }
         // Every root gets an entry, however little it matters.
         let roots =
@@ -151,5 +172,43 @@ impl Growth {
             depth: second[0].depth.min(u8::MAX.into()) as u8,
             scores: scores.map(|(line, score)| (line.moves[0], score as i16)).collect(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use diarch_search::Notation;
+
+    use super::*;
+
+    fn after(moves: &str) -> Position {
+        let play = |position: Position, mv| position.after(position.parse_move(mv).unwrap());
+        moves.split_whitespace().fold(Position::start(), play)
+    }
+
+    /// The moves that are not named lose.
+    fn entry(moves: &str, named: [(&str, i16); 2]) -> Entry {
+        let position = after(moves);
+        let score = |mv: Move| named.iter().find(|it| it.0 == mv.to_string()).map_or(-500, |it| it.1);
+        let scores = position.legal_moves().into_iter().map(|mv| (mv, score(mv))).collect();
+        Entry { position, nodes: 1, depth: 1, scores }
+    }
+
+    #[test]
+    fn a_line_in_which_both_sides_err_comes_after_one_larger_error() {
+        let mut book = Book::default();
+        book.extend([
+            entry("", [("11-15", 0), ("9-13", -10)]),
+            entry("11-15", [("23-19", 0), ("21-17", -25)]),
+            entry("9-13", [("22-18", 10), ("24-20", 0)]),
+        ]);
+        let growth = Growth {
+            roots: vec![(Position::start(), 0)],
+            positions: 99,
+            nodes: 1,
+            databases: Arc::default(),
+        };
+        let expected = ["11-15 23-19", "9-13 22-18", "11-15 21-17", "9-13 24-20"].map(after);
+        assert_eq!(growth.next_batch(&book), (expected.to_vec(), 7));
     }
 }
