@@ -178,6 +178,12 @@ impl Game for Position {
         self.after(mv).can_capture(!self.side)
     }
 
+    /// Six pieces count as none.
+    #[inline(always)]
+    fn material_phase(&self) -> i32 {
+        (self.piece_count().clamp(6, 24) as i32 - 15) * 256 / 9
+    }
+
     /// Only kings have moved since `earlier`.
     #[inline(always)]
     fn can_return_to(&self, earlier: &Self) -> bool {

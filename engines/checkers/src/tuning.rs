@@ -5,6 +5,7 @@ use diarch_search::Tuning;
 pub const TUNING: Tuning = Tuning {
     aspiration_window: 21,
     counter_damping: 230,
+    material_scaling: 0,
     correction_weight: 85,
     correction_rate: 140,
     razor_base: 930,
@@ -76,11 +77,15 @@ pub const TUNING: Tuning = Tuning {
     piece_value_1: 300,
     piece_value_2: 400,
     time_horizon: 21,
-    time_soft_share: 175,
+    time_increment_share: 195,
+    time_hard_tenths: 50,
+    time_soft_share: 190,
     time_effort_base: 590,
-    time_effort_slope: 410,
-    time_unsettled: 350,
-    time_fall: 130,
-    time_fall_since_last_search: 0,
+    time_effort_slope: 368,
+    time_unsettled: 335,
+    time_fall: 97,
+    time_fall_since_last_search: 85,
+    time_level_share: 96,
+    time_material: 175,
     ..Tuning::DEFAULT
 };

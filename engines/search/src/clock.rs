@@ -14,7 +14,7 @@ const MOST_OF_AVERAGE: f64 = 2.5;
 /// Seconds, infinite where there is no limit.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
-    /// No iteration starts after this, scaled by [`Confidence`].
+    /// No iteration starts after this, scaled by [`Confidence`] and [`Stakes`].
     soft: f64,
     /// The search is cut off here.
     hard: f64,
@@ -31,6 +31,15 @@ pub struct Confidence {
     pub score_fall: i32,
     /// And how far below that of the mover's last search.
     pub fall_since_last_search: i32,
+}
+
+/// How much a move can still change the result.
+#[derive(Clone, Copy, Debug)]
+pub struct Stakes {
+    /// How far either side is ahead, now or on recent average.
+    pub lead: i32,
+    /// As [`crate::Game::material_phase`] gives it.
+    pub material_phase: i32,
 }
 
 fn share(tunable: i32) -> f64 {
@@ -80,9 +89,8 @@ impl Budget {
         signals.charged().is_some_and(|charged| charged.as_secs_f64() >= self.hard)
     }
 
-    /// Whether another iteration is not worth starting. Shallow iterations give no `confidence`.
-    pub fn is_enough(&self, elapsed: Duration, confidence: Option<Confidence>, tuning: &Tuning) -> bool {
-        let scale = confidence.map_or(1.0, |confidence| confidence.time_scale(tuning));
+    /// Whether another iteration is not worth starting, with the soft limit multiplied by `scale`.
+    pub fn is_enough(&self, elapsed: Duration, scale: f64) -> bool {
         let is_enough = elapsed.as_secs_f64() >= self.soft * scale;
         if self.soft.is_finite() {
             let decision = if is_enough { "stop" } else { "go deeper" };
@@ -102,7 +110,7 @@ impl fmt::Display for Budget {
 }
 
 impl Confidence {
-    fn time_scale(self, tuning: &Tuning) -> f64 {
+    pub fn time_scale(self, tuning: &Tuning) -> f64 {
         let effort = share(tuning.time_effort_base) - share(tuning.time_effort_slope) * self.node_share;
         let settled = share(tuning.time_settled);
         let fading = share(tuning.time_settling).powi(self.steady_iterations as i32);
@@ -111,6 +119,15 @@ impl Confidence {
         let setback =
             share(tuning.time_fall_since_last_search) * f64::from(self.fall_since_last_search) / 128.0;
         effort * stability * trend * (1.0 + setback).clamp(0.72, 1.4)
+    }
+}
+
+impl Stakes {
+    pub fn time_scale(self, tuning: &Tuning) -> f64 {
+        let level = share(tuning.time_level_share);
+        let imbalance = (f64::from(self.lead) / f64::from(tuning.time_level_margin)).min(1.0);
+        let material = (share(tuning.time_material) * share(self.material_phase)).exp();
+        (level + (1.0 - level) * imbalance) * material
     }
 }
 
@@ -156,5 +173,17 @@ mod tests {
         assert!(scale(Confidence { steady_iterations: 0, ..sure }) > scale(sure));
         assert!(scale(Confidence { score_fall: 50, ..sure }) > scale(sure));
         assert!(scale(Confidence { fall_since_last_search: 30, ..sure }) > scale(sure));
+    }
+
+    #[test]
+    fn time_goes_to_a_full_board_with_a_lead_only_in_a_game_that_asks_for_it() {
+        let tuning = Tuning { time_level_share: 64, time_material: 177, ..Tuning::DEFAULT };
+        for (lead, material_phase, expected) in
+            [(0, 0, 0.25), (34, 0, 0.625), (30_000, 0, 1.0), (68, 256, 2.0), (0, -256, 0.125)]
+        {
+            let stakes = Stakes { lead, material_phase };
+            assert!((stakes.time_scale(&tuning) - expected).abs() < 0.01, "{stakes:?}");
+            assert_eq!(stakes.time_scale(&Tuning::DEFAULT), 1.0);
+        }
     }
 }

@@ -120,7 +120,7 @@ pub trait Game: Rules + Inputs {
         |_| 0
     }
 
-    /// For material scaling: how much force is on the board, from -256 for none to 256 at the start.
+    /// For material scaling and the clock: how much force is on the board, from -256 for none to 256 at the start.
     #[inline(always)]
     fn material_phase(&self) -> i32 {
         0

@@ -372,6 +372,12 @@ tunables! {
         time_fall = 127 in 30..=1000, step 15;
         /// The share that is added for each 128 that the score is below the last search's.
         time_fall_since_last_search = 252 in 0..=1024, step 40;
+        /// The share of its time that a move gets when the score is dead level.
+        time_level_share = 256 in 16..=256, step 24;
+        /// It gets all of it once either side is so far ahead.
+        time_level_margin = 68 in 4..=400, step 12;
+        /// The logarithm of the scale with all pieces on the board. With none, the time is divided by that scale.
+        time_material = 0 in -256..=512, step 30;
     }
 }
 

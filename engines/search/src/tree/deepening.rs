@@ -8,7 +8,7 @@ use diarch_nnue::Cpu;
 
 use super::root::{RootMove, root_query};
 use super::{Depth, Search, Step};
-use crate::clock::Confidence;
+use crate::clock::{Confidence, Stakes};
 use crate::game::{Evaluator, Game, Verdict};
 use crate::limits::Purpose;
 use crate::report::Line;
@@ -145,7 +145,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     /// Whether to stop after this iteration.
     fn is_finished(&self, moves: &[RootMove<G::Move>], trend: &mut Trend<G::Move>) -> bool {
         let (job, limits, score) = (self.job, self.job.limits, moves[0].line.score);
-        let confidence = self.follow(moves, trend);
+        let time_scale = self.follow(moves, trend);
         let win_is_settled = |most: u32| {
             let found = score.moves_to_end().is_some_and(|moves| moves > 0 && moves as u32 <= most);
             found || self.root_depth as u32 >= most.saturating_mul(4).saturating_add(16)
@@ -164,7 +164,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         let enough = (limits.is_timed() || !is_a_move)
             && (no_choice && self.root_depth >= COURTESY_DEPTH
                 || end_in_sight && job.verdict.is_none_or(|_| score.plies_to_end().is_some())
-                || job.budget.is_enough(job.signals.elapsed(), confidence, &self.tuning()));
+                || job.budget.is_enough(job.signals.elapsed(), time_scale));
         if job.signals.is_pondering() {
             job.satisfied.store(enough, Relaxed);
             return false;
@@ -185,7 +185,8 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         }
     }
 
-    fn follow(&self, moves: &[RootMove<G::Move>], trend: &mut Trend<G::Move>) -> Option<Confidence> {
+    /// Brings the trend up to date, and gives the scale of the time that this move deserves.
+    fn follow(&self, moves: &[RootMove<G::Move>], trend: &mut Trend<G::Move>) -> f64 {
         let (best, score) = (&moves[0], moves[0].line.score);
         let score_fall = trend.average - score;
         let is_steady =
@@ -193,14 +194,20 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         trend.steady_iterations = if is_steady { trend.steady_iterations + 1 } else { 0 };
         trend.average = if trend.best.is_some() { score.towards(trend.average, 170) } else { score };
         trend.best = Some(best.mv());
-        let node_share = best.nodes as f64 / self.nodes as f64;
+        if self.root_depth <= SETTLED_DEPTH {
+            return 1.0;
+        }
         let confidence = Confidence {
-            node_share,
+            node_share: best.nodes as f64 / self.nodes as f64,
             steady_iterations: trend.steady_iterations,
             score_fall,
             fall_since_last_search: trend.last_search.map_or(0, |last| last - score),
         };
-        (self.root_depth > SETTLED_DEPTH).then_some(confidence)
+        let stakes = Stakes {
+            lead: score.units().abs().max(trend.average.units().abs()),
+            material_phase: self.job.game.position().material_phase(),
+        };
+        confidence.time_scale(&self.tuning()) * stakes.time_scale(&self.tuning())
     }
 }
 
