@@ -114,10 +114,7 @@ class Release:
         """The WebAssembly module and the networks, as packages/npm/download.js expects them."""
         files = {f"{game}.nnue": ROOT / "engines" / game / "network.nnue" for game in ["chess", "checkers"]}
         files["diarch.wasm"] = wasm.build(self.profile == "release")
-        level = 9 if self.profile == "release" else 1
-        return {
-            f"{name}.gz": gzip.compress(file.read_bytes(), level, mtime=0) for name, file in files.items()
-        }
+        return {f"{name}.gz": gzip.compress(file.read_bytes(), mtime=0) for name, file in files.items()}
 
     def add_engine(self, folder: Path, *left_out: str) -> None:
         ignored = shutil.ignore_patterns("tsconfig.json", *left_out)
