@@ -39,7 +39,7 @@ pub(super) struct BuildOptions {
     #[arg(long)]
     empty: bool,
     /// Go on until so many of the positions that matter most have been searched
-    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = value_parser!(u32).range(1..=10_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = value_parser!(u32).range(1..=10_000_000))]
     positions: u32,
     /// For each position. One that has had fewer is searched again
     #[arg(long, value_name = "N", default_value_t = 2_000_000, value_parser = value_parser!(u64).range(1000..=1 << 40))]
