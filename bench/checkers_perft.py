@@ -19,11 +19,11 @@ def children_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def diarch_perft(diarch: Path, fen: str, depth: int) -> tuple[int, float]:
+def diarch_perft(diarch: str, fen: str, depth: int) -> tuple[int, float]:
     """Runs every depth up to `depth`, because Cake's command does."""
     before = children_seconds()
     for each in range(1, depth + 1):
-        command = [str(diarch), "perft", str(each), "--game", "checkers"]
+        command = [diarch, "perft", str(each), "--game", "checkers"]
         command += ["--fen", fen, "--threads", "1"]
         output = subprocess.run(command, capture_output=True, check=True).stdout
     return int(output.split()[-1]), children_seconds() - before
@@ -43,7 +43,7 @@ def cake_perft(cake: ctypes.CDLL, fen: str, depth: int) -> tuple[int, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("diarch", type=Path)
+    parser.add_argument("diarch")
     parser.add_argument("cake", type=Path, help="Cake as a shared library")
     parser.add_argument("--runs", type=int, default=3, help="the best one counts")
     arguments = parser.parse_args()

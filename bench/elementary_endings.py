@@ -5,7 +5,6 @@ import argparse
 import random
 import statistics
 from dataclasses import dataclass
-from pathlib import Path
 
 import chess
 import chess.engine
@@ -60,7 +59,7 @@ def run(arguments: argparse.Namespace, trial: Trial) -> int:
     rng, lengths = random.Random(arguments.seed), []
     with (
         chess.syzygy.open_tablebase(arguments.syzygy) as tables,
-        chess.engine.SimpleEngine.popen_uci(str(arguments.diarch)) as engine,
+        chess.engine.SimpleEngine.popen_uci(arguments.diarch) as engine,
     ):
         if trial.rating:
             engine.configure({"UCI_LimitStrength": True, "UCI_Elo": trial.rating})
@@ -81,7 +80,7 @@ def run(arguments: argparse.Namespace, trial: Trial) -> int:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("diarch", type=Path)
+    parser.add_argument("diarch")
     parser.add_argument("syzygy", help="a folder with the tables of up to four pieces")
     parser.add_argument("--starts", type=int, default=50)
     parser.add_argument("--seed", type=int, default=1)

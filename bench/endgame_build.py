@@ -16,12 +16,12 @@ def size(folder: Path, pattern: str) -> float:
     return sum(file.stat().st_size for file in folder.glob(pattern)) / MEGABYTE
 
 
-def measure(diarch: Path, folder: Path, most_pieces: int) -> None:
+def measure(diarch: str, folder: Path, most_pieces: int) -> None:
     print("pieces    positions   CPU s  ns/position  memory MB   wld MB  dtc MB")
     solved = 0
     for pieces in range(4, most_pieces + 1):
         values, distances = size(folder, "*.wld"), size(folder, "*.dtc")
-        command = [str(diarch), "endgame", "build", "--pieces", str(pieces), "--dir", str(folder)]
+        command = [diarch, "endgame", "build", "--pieces", str(pieces), "--dir", str(folder)]
         build = subprocess.Popen(command, stdout=subprocess.PIPE)
         _, status, usage = os.wait4(build.pid, 0)
         if status != 0:
@@ -39,7 +39,7 @@ def measure(diarch: Path, folder: Path, most_pieces: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("diarch", type=Path)
+    parser.add_argument("diarch")
     parser.add_argument("--pieces", type=int, default=6, choices=range(4, 9), help="the most")
     parser.add_argument("--dir", type=Path, help="a new folder, in which to keep the databases")
     arguments = parser.parse_args()

@@ -21,9 +21,9 @@ MATERIAL = {
 class Engine:
     """A process that speaks the text protocol."""
 
-    def __init__(self, diarch: Path, databases: Path) -> None:
+    def __init__(self, diarch: str, databases: Path) -> None:
         pipe = subprocess.PIPE
-        command = [str(diarch), "checkers"]
+        command = [diarch, "checkers"]
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True)
         self.ask("set hashsize 4")
         self.ask(f"set dbpath {databases}")
@@ -52,13 +52,13 @@ def random_fen(rng: random.Random, most_pieces: int) -> str:
     return f"{rng.choice('BW')}:W{white_pieces}:B{black_pieces}"
 
 
-def won_positions(diarch: Path, databases: Path, pieces: int, seed: int) -> Iterator[str]:
+def won_positions(diarch: str, databases: Path, pieces: int, seed: int) -> Iterator[str]:
     if pieces == 6:
         yield FIRST_POSITION
     rng = random.Random(seed)
     while True:
         fen = random_fen(rng, pieces)
-        probe = [str(diarch), "endgame", "probe", fen, "--dir", str(databases)]
+        probe = [diarch, "endgame", "probe", fen, "--dir", str(databases)]
         if subprocess.check_output(probe).startswith(b"win"):
             yield fen
 
@@ -79,7 +79,7 @@ def play(winner: Engine, loser: Engine, fen: str, nodes: int) -> tuple[str, int]
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("diarch", type=Path)
+    parser.add_argument("diarch")
     parser.add_argument("databases", type=Path, help="a folder with that many pieces")
     parser.add_argument("--pieces", type=int, default=6, choices=MATERIAL, help="up to 6, just 7, or 7 and 8")
     parser.add_argument("--positions", type=int, default=1000)

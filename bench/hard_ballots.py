@@ -9,7 +9,7 @@ from pathlib import Path
 ONLY_MOVE = "The only move is "
 
 
-def advantage(diarch: Path, moves: list[str]) -> int:
+def advantage(diarch: str, moves: list[str]) -> int:
     """What the better side is ahead by after these moves, in hundredths of a man."""
     shown = subprocess.check_output([diarch, "book", "show", *moves], text=True)
     if shown.startswith(ONLY_MOVE):
@@ -20,7 +20,7 @@ def advantage(diarch: Path, moves: list[str]) -> int:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("diarch", type=Path)
+    parser.add_argument("diarch")
     parser.add_argument("ballots", type=Path, help="a TSV file with the columns moves, class, fen")
     parser.add_argument("--count", type=int, default=40)
     options = parser.parse_args()

@@ -37,7 +37,7 @@ def main() -> None:
     parser.add_argument("--game", choices=["chess", "checkers"], default="chess")
     parser.add_argument("--rounds", type=int, default=30, help="pairs of games")
     parser.add_argument("--levels", type=int, nargs="+", default=range(1, 21))
-    parser.add_argument("--stockfish", type=Path)
+    parser.add_argument("--stockfish")
     arguments = parser.parse_args()
     arguments.diarch = arguments.diarch.resolve()
 

@@ -10,7 +10,6 @@ import functools
 import random
 import subprocess
 from collections.abc import Iterator
-from pathlib import Path
 
 import chess
 import chess.engine
@@ -74,10 +73,10 @@ def random_board(rng: random.Random) -> chess.Board:
             return board
 
 
-def chess_faults(diarch: Path, folder: str, count: int, rng: random.Random) -> Iterator[str]:
+def chess_faults(diarch: str, folder: str, count: int, rng: random.Random) -> Iterator[str]:
     with (
         chess.syzygy.open_tablebase(folder) as tables,
-        chess.engine.SimpleEngine.popen_uci(str(diarch)) as engine,
+        chess.engine.SimpleEngine.popen_uci(diarch) as engine,
     ):
         engine.configure({"SyzygyPath": folder, "UCI_ShowWDL": True})
         syzygy = Syzygy(tables)
@@ -108,7 +107,7 @@ def line_faults(board: chess.Board, line: chess.engine.InfoDict, result: int) ->
 class Checkers:
     """A process that speaks the text protocol."""
 
-    def __init__(self, diarch: Path) -> None:
+    def __init__(self, diarch: str) -> None:
         pipe = subprocess.PIPE
         self.process = subprocess.Popen([diarch, "checkers"], stdin=pipe, stdout=pipe, text=True)
         self.statuses: list[list[str]] = []
@@ -157,7 +156,7 @@ def after(mover: str, pieces: Pieces, move: str) -> tuple[Pieces, bool]:
 
 
 @functools.cache
-def probe(diarch: Path, fen: str, counter: int) -> int:
+def probe(diarch: str, fen: str, counter: int) -> int:
     words = subprocess.check_output([diarch, "endgame", "probe", fen], text=True).split()
     is_draw = words[0] == "draw" or counter + int(words[2]) > 80
     return 0 if is_draw else 1 if words[0] == "win" else -1
@@ -185,7 +184,7 @@ def random_game(engine: Checkers, rng: random.Random) -> tuple[str, list[str], s
     return start, history, mover, pieces
 
 
-def checkers_faults(diarch: Path, count: int, rng: random.Random) -> Iterator[str]:
+def checkers_faults(diarch: str, count: int, rng: random.Random) -> Iterator[str]:
     engine = Checkers(diarch)
     while count > 0:
         start, history, mover, pieces = random_game(engine, rng)
@@ -205,7 +204,7 @@ def checkers_faults(diarch: Path, count: int, rng: random.Random) -> Iterator[st
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("diarch", type=Path)
+    parser.add_argument("diarch")
     parser.add_argument("--syzygy", help="check chess, with this folder of tables [default: checkers]")
     parser.add_argument("--positions", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1)
