@@ -87,6 +87,17 @@ def test_a_match_is_adjudicated_by_the_tables(tmp_path):
     )
 
 
+def new_book_moves(book, board):
+    """A book can go round in a circle, which the engine does not follow."""
+    moves = set()
+    for entry in book.find_all(board.copy()):
+        board.push(entry.move)
+        if not board.is_repetition(2):
+            moves.add(entry.move)
+        board.pop()
+    return moves
+
+
 @pytest.mark.parametrize("name", ["book_small.bin", "performance.bin"])
 def test_the_engine_plays_from_a_book_for_as_long_as_it_has_moves(engine, name):
     path = data("chess/books") / name
@@ -94,7 +105,7 @@ def test_the_engine_plays_from_a_book_for_as_long_as_it_has_moves(engine, name):
     with chess.polyglot.open_reader(path) as book:
         for _ in range(10):
             board = chess.Board()
-            while (known := {entry.move for entry in book.find_all(board)}) and board.ply() < 40:
+            while (known := new_book_moves(book, board)) and board.ply() < 40:
                 board.push(engine.play(board, Limit(depth=5)).move)
                 assert board.peek() in known
             assert board.ply() > 0
