@@ -27,6 +27,9 @@ pub trait Cpu: Copy + Send + Sync + 'static {
     /// How many vectors a kernel can keep as running sums without spilling.
     const SPARE_VECTORS: usize;
 
+    /// Whether [`Self::prefetch`] does anything.
+    const HAS_PREFETCH: bool = true;
+
     /// Runs `body` compiled for this instruction set.
     ///
     /// Only what is inlined into `body` gets it, so the closure and everything hot that it calls are

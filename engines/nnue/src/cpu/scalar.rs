@@ -25,6 +25,7 @@ impl Cpu for Scalar {
     type Vector = Vector;
 
     const SPARE_VECTORS: usize = 4;
+    const HAS_PREFETCH: bool = false;
 
     #[inline]
     fn enter<R>(self, body: impl FnOnce() -> R) -> R {

@@ -29,6 +29,7 @@ impl Cpu for Simd128 {
     type Vector = Vector;
 
     const SPARE_VECTORS: usize = 2;
+    const HAS_PREFETCH: bool = false;
 
     /// A function that can pause the search is slower, so the others must stay apart from it.
     #[inline(never)]

@@ -271,6 +271,9 @@ impl<'a, G: Game, E: Evaluator<G>, C: Cpu> Search<'a, G, E, C> {
         outlined!(self.cpu, self.set_up(ply, mv));
     }
 
+    /// Where moves are few, their TT entries are sent for together, so that the waits overlap.
+    const PREFETCHES_ALL_MOVES: bool = C::HAS_PREFETCH && !G::HAS_MANY_MOVES;
+
     /// The TT is far off in memory, so a move's entry is sent for as soon as the move is in hand.
     #[inline(always)]
     fn prefetch_tt(&self, ply: usize, mv: G::Move) {

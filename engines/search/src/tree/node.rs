@@ -140,6 +140,9 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             self.internal_iterative_reduction::<PV>(node);
         }
 
+        if Self::PREFETCHES_ALL_MOVES && !node.forced {
+            self.positions[node.ply].quiet_moves(|mv| self.prefetch_tt(node.ply, mv));
+        }
         let (mut picker, mut moves) = (MovePicker::new(node.tt_move, true), ScoredMoves::new());
         let mut failures = Failures::default();
         while let Some(mv) =

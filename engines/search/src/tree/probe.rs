@@ -24,6 +24,10 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     #[inline(always)]
     pub(super) fn probe_tt<const PV: bool>(&mut self, node: &mut Node<G>) -> Step {
         let position = &self.positions[node.ply];
+        // A forced node has no evaluation to make, so the next entry is wanted right after this one.
+        if Self::PREFETCHES_ALL_MOVES && node.forced {
+            position.noisy_moves(|mv| self.prefetch_tt(node.ply, mv));
+        }
         let Some(entry) = self.tt.probe(self.tt_key(node.ply)) else { return Continue(()) };
         let plies_left = G::REVERSIBLE_LIMIT.saturating_sub(position.reversible_plies());
         let score = Score::from_tt(entry.score, node.ply, plies_left);
