@@ -28,6 +28,8 @@ const MAX_SEARCHES: usize = 150;
 /// A move is taken back if its mover's score then falls by this much, to below the second figure.
 const BLUNDER: (i32, i32) = (250, -300);
 const MAX_TAKEBACKS: usize = 8;
+/// See [`ending_of`].
+const MAX_SEQUELS: usize = 3;
 
 pub struct Teacher(Arc<Network>);
 
@@ -74,7 +76,8 @@ impl Labels<Position> for Teacher {
             let positions = match &mut student {
                 Some(engine) => {
                     let level = student_game(engine, start, generator.nodes, random);
-                    if let Some(ending) = level.and_then(|level| ending_of(&level, random)) {
+                    for _ in 0..random.usize(1..=MAX_SEQUELS) {
+                        let Some(ending) = level.and_then(|level| ending_of(&level, random)) else { break };
                         student_game(engine, ending, generator.nodes, random);
                     }
                     std::mem::take(&mut engine.evaluator().kept)
@@ -130,7 +133,7 @@ fn student_game(
     turns.iter().rfind(|turn| turn.score.abs() < -BLUNDER.1).map(|turn| *turn.game.position())
 }
 
-/// Few of the student's games get as far as an ending, so each has a sequel with fewer pieces.
+/// Few of the student's games get as far as an ending, so each has sequels with fewer pieces.
 fn ending_of(position: &Position, random: &mut Rng) -> Option<Position> {
     let men = random.choice(5..position.occupied().count_ones() as usize * 2 / 3 + 2)?;
     thinned(position, men, random)

@@ -29,9 +29,10 @@ impl CpuTask for Walks<'_> {
     fn run<C: Cpu>(self, cpu: C) {
         let Self { teacher, starts, random, samples } = self;
         for mut position in starts {
-            let mut plies = random.usize(..=2);
-            for _ in 0..STOPS_PER_WALK {
-                let Some(next) = outlined!(cpu, stray(position, plies, random)) else { break };
+            for stop in 0..STOPS_PER_WALK {
+                let next =
+                    if stop == 0 { Some(position) } else { outlined!(cpu, next_stop(position, random)) };
+                let Some(next) = next.filter(|next| !next.in_check()) else { break };
                 let score = Evaluator::evaluate(teacher, cpu, &[next]);
                 if score.abs() < LOPSIDED || random.u32(..3) == 0 {
                     samples.push(Sample::new(&next, score));
@@ -41,13 +42,25 @@ impl CpuTask for Walks<'_> {
                 } else if score.abs() > LOPSIDED && random.bool() {
                     break;
                 }
-                plies = random.usize(2..=5);
             }
         }
     }
 }
 
-/// The position after some random moves that lose nothing, and captures that win something. None in check.
+/// Half the stops are in the middle of an exchange, where the quiescence search asks for most of its scores.
+#[inline(always)]
+fn next_stop(position: Position, random: &mut Rng) -> Option<Position> {
+    let position = stray(position, random.usize(2..=5), random)?;
+    let mut captures = MoveList::new();
+    if random.bool() && !position.in_check() {
+        position.noisy_moves(|mv| captures.push(mv));
+        captures.retain(|&mut mv| position.see_at_least(mv, 0, &Position::TUNING));
+    }
+    let exchanging = random.choice(captures).map(|mv| position.after(mv));
+    exchanging.filter(|next| !next.in_check()).or(Some(position))
+}
+
+/// The position after some random moves that lose nothing, and captures that win something.
 #[inline(always)]
 fn stray(mut position: Position, plies: usize, random: &mut Rng) -> Option<Position> {
     let mut moves = MoveList::new();
@@ -64,5 +77,5 @@ fn stray(mut position: Position, plies: usize, random: &mut Rng) -> Option<Posit
         }
         position.apply(choice?);
     }
-    Some(position).filter(|position| !position.in_check())
+    Some(position)
 }

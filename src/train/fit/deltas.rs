@@ -27,7 +27,7 @@ pub struct Deltas {
     /// The same the other way round: each row's accumulators, and where each row's start.
     accumulators: Vec<u16>,
     starts: Vec<u32>,
-    used_rows: Vec<usize>,
+    pub used_rows: Vec<usize>,
 }
 
 const _: () = assert!(CHUNKS_IN_ROUND * ACCUMULATORS <= 1 << u16::BITS);

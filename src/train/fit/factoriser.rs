@@ -7,8 +7,6 @@ use std::ops::Range;
 use arrayvec::ArrayVec;
 use diarch_nnue::{Shape, Threat};
 
-use super::model::Row;
-
 /// Numbers the trainer's rows: the pieces' features, the biases, the pieces' virtual rows, the threats,
 /// and the threats' virtual rows.
 pub struct Factoriser {
@@ -51,15 +49,16 @@ impl Factoriser {
         }
     }
 
-    /// Adds the gradient of each row of a tile to those of its virtual rows.
-    #[inline(always)]
-    pub fn credit(&self, gradients: &mut [Row]) {
-        for row in 0..self.threats.end {
-            for shared in self.virtual_rows(row) {
-                let own = gradients[row];
-                gradients[shared].iter_mut().zip(own).for_each(|(sum, part)| *sum += part);
+    /// The rows that `is_used` marks and their virtual rows, in order.
+    pub fn with_virtual_rows(&self, mut is_used: Vec<bool>) -> Vec<usize> {
+        let mut used = Vec::new();
+        for row in 0..self.rows() {
+            if is_used[row] {
+                used.push(row);
+                self.virtual_rows(row).for_each(|shared| is_used[shared] = true);
             }
         }
+        used
     }
 
     pub fn rows(&self) -> usize {

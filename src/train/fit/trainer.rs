@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::deltas::{CHUNKS_IN_ROUND, gather};
 use super::inputs::{CHUNK, Lister, group};
 use super::model::Model;
-use super::optimiser::Optimiser;
+use super::optimiser::{Optimiser, Update};
 use super::pass::{Pass, PassSettings, Step};
 use super::prepared::Prepared;
 use crate::train::sample::Sample;
@@ -42,23 +42,16 @@ impl CpuTask for Batch<'_> {
         trainer.prepared.update(cpu, &trainer.model);
         let by_stack = group(&trainer.model.shape, samples);
         let chunks: Vec<_> = by_stack.iter().flat_map(|samples| samples.chunks(CHUNK)).collect();
-        let mut loss = 0.0;
+        let (mut loss, mut is_used) = (0.0, vec![false; trainer.model.factoriser.rows()]);
         for round in chunks.chunks(CHUNKS_IN_ROUND * trainer.passes.len()) {
             loss += trainer.pass_over(cpu, round, rate.is_some());
             if rate.is_some() {
-                trainer.gather_deltas(cpu);
+                trainer.gather_deltas(cpu, &mut is_used);
             }
         }
         if let Some(rate) = rate {
-            trainer.complete_gradients(cpu);
-            trainer.steps_taken += 1;
-            trainer.optimiser.step(
-                cpu,
-                &mut trainer.model,
-                &mut trainer.gradients,
-                trainer.steps_taken,
-                rate,
-            );
+            let used = trainer.model.factoriser.with_virtual_rows(is_used);
+            trainer.take_step(cpu, &used, rate);
         }
         loss / samples.len().max(1) as f64
     }
@@ -115,23 +108,27 @@ impl Trainer {
         losses.iter().sum()
     }
 
-    fn gather_deltas<C: Cpu>(&mut self, cpu: C) {
+    /// Adds the deltas to the gradients of their rows, and marks those rows as used.
+    fn gather_deltas<C: Cpu>(&mut self, cpu: C, is_used: &mut [bool]) {
         let Model { factoriser, rows, .. } = &mut self.gradients;
         let deltas: Vec<_> = self.passes.iter().map(|pass| &pass.deltas).collect();
+        deltas.iter().flat_map(|deltas| &deltas.used_rows).for_each(|&row| is_used[row] = true);
         rows.par_chunks_mut(factoriser.rows()).enumerate().for_each(|(tile, rows)| {
             outlined!(cpu, gather(cpu, &deltas, (tile, self.prepared.delta_unit), rows));
         });
     }
 
-    /// Adds up the threads' gradients of the later layers, and credits the virtual rows.
-    fn complete_gradients<C: Cpu>(&mut self, cpu: C) {
-        let Model { factoriser, rows, later, .. } = &mut self.gradients;
+    fn take_step<C: Cpu>(&mut self, cpu: C, used_rows: &[usize], rate: f32) {
         for pass in &mut self.passes {
-            for (sums, parts) in later.sections_mut().into_iter().zip(pass.gradients.sections_mut()) {
+            for (sums, parts) in
+                self.gradients.later.sections_mut().into_iter().zip(pass.gradients.sections_mut())
+            {
                 sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += std::mem::take(part));
             }
         }
-        rows.par_chunks_mut(factoriser.rows()).for_each(|rows| outlined!(cpu, factoriser.credit(rows)));
+        self.steps_taken += 1;
+        let update = Update::new(self.steps_taken, rate);
+        self.optimiser.step(cpu, &mut self.model, &mut self.gradients, used_rows, update);
     }
 }
 
