@@ -88,7 +88,11 @@ impl Game for Position {
     const PLANS_DEFENCE: bool = true;
     /// About a man in the middle game.
     const UNIT: i32 = 650;
-    const NETWORK: &'static [u8] = include_bytes!("../network.nnue");
+
+    #[inline(never)]
+    fn network() -> &'static [u8] {
+        include_bytes!("../network.nnue")
+    }
 
     /// A capture is due, or the game is lost.
     #[inline(always)]

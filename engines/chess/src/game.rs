@@ -21,7 +21,11 @@ impl Game for Position {
     const WINNER_SLACK: u32 = 30;
     const LOSER_SLACK: u32 = 30;
     const UNIT: i32 = wdl_model::EVEN_CHANCE;
-    const NETWORK: &'static [u8] = include_bytes!(env!("NETWORK_FILE"));
+
+    #[inline(never)]
+    fn network() -> &'static [u8] {
+        include_bytes!(env!("NETWORK_FILE"))
+    }
 
     #[inline(always)]
     fn is_forced(&self) -> bool {

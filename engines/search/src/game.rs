@@ -70,8 +70,9 @@ pub trait Game: Rules + Inputs {
     const PLANS_DEFENCE: bool = false;
     /// The score that users see as 100.
     const UNIT: i32;
-    /// The shipped network's file.
-    const NETWORK: &'static [u8];
+
+    /// The shipped network's file. As a constant, or inlined, it would be copied into each crate that names it.
+    fn network() -> &'static [u8];
 
     /// Whether the mover has to deal with something at once, which makes a static score worthless.
     fn is_forced(&self) -> bool;

@@ -20,5 +20,5 @@ pub fn wait_while((mutex, changed): &(Mutex<()>, Condvar), condition: impl Fn() 
 }
 
 pub fn shipped_network<G: Game>() -> io::Result<&'static [u8]> {
-    Ok(G::NETWORK)
+    Ok(G::network())
 }
