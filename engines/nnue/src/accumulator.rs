@@ -1,44 +1,26 @@
 //! The accumulator: for one side, the sum of a row of weights for each active feature.
 
 use arrayvec::ArrayVec;
-use bytemuck::{Zeroable, must_cast};
+use bytemuck::{Pod, Zeroable, bytes_of};
 
 use crate::cpu::Cpu;
 use crate::inputs::{Inputs, Perspective, squares};
 use crate::network::Network;
-use crate::threats::{ThreatIndex, ThreatList, sum_threat_rows};
+use crate::sums::Sums;
+use crate::threats::{ThreatIndex, ThreatList};
 
-/// The part of an accumulator that stays in registers while rows are added to it.
+/// A part of an accumulator that stays in the registers of any CPU while rows are added to it.
 pub const TILE: usize = 128;
 
 pub type Tile = [[i16; 32]; TILE / 32];
 
 pub type FeatureList = ArrayVec<u16, 32>;
 
+/// With enough registers this many tiles are summed at once, so that a row is read in one go.
+const WIDE: usize = 4;
+const CACHE_LINE: usize = 64;
 const ADDED: usize = 0;
 const REMOVED: usize = 1;
-
-/// Adds to and takes from `start` the tiles that `row` finds for each feature.
-#[inline(always)]
-pub fn sum_rows<'a, C: Cpu>(
-    cpu: C,
-    start: &Tile,
-    [added, removed]: [&[u16]; 2],
-    row: impl Fn(usize) -> &'a Tile,
-) -> Tile {
-    let mut sums: [C::Vector; 4] = must_cast(*start);
-    for &feature in added {
-        for (sum, weights) in sums.iter_mut().zip(row(feature.into())) {
-            *sum = cpu.add_i16(*sum, cpu.load(weights));
-        }
-    }
-    for &feature in removed {
-        for (sum, weights) in sums.iter_mut().zip(row(feature.into())) {
-            *sum = cpu.sub_i16(*sum, cpu.load(weights));
-        }
-    }
-    must_cast(sums)
-}
 
 /// The features that come and go between two positions: by direction, and then for up to two perspectives.
 pub struct Changes {
@@ -67,20 +49,17 @@ impl Changes {
         self.list_pieces(ADDED, new, changed, perspectives);
         self.list_pieces(REMOVED, old.unwrap_or(new), if old.is_some() { changed } else { 0 }, perspectives);
         if let Some(index) = network.threat_index::<P>() {
-            self.list_threats(ADDED, network, index, (new, old), perspectives);
-            match old {
-                Some(old) => self.list_threats(REMOVED, network, index, (old, Some(new)), perspectives),
-                None => self.threats[REMOVED].iter_mut().for_each(ThreatList::clear),
-            }
-            // The rows are far apart, and seldom in the nearest caches.
-            for lists in &self.threats {
-                for list in &lists[..N] {
-                    for &row in list.rows() {
-                        let first_tile = &network.threat_rows[row as usize * network.tiles()];
-                        cpu.prefetch(&first_tile[0]);
-                        cpu.prefetch(&first_tile[2]);
-                    }
+            // Rows are seldom in the nearest caches. Each is sent for as soon as it is known, and arrives
+            // while the rest are listed. A piece that is taken away has been added before, and is near enough.
+            for list in &self.pieces[ADDED][..N] {
+                for &row in list {
+                    prefetch_row(cpu, &network.rows, row.into(), network.tiles());
                 }
+            }
+            self.list_threats(cpu, ADDED, network, index, (new, old), perspectives);
+            match old {
+                Some(old) => self.list_threats(cpu, REMOVED, network, index, (old, Some(new)), perspectives),
+                None => self.threats[REMOVED].iter_mut().for_each(ThreatList::clear),
             }
         }
     }
@@ -106,6 +85,7 @@ impl Changes {
     #[inline(always)]
     fn list_threats<P: Inputs, const N: usize>(
         &mut self,
+        cpu: impl Cpu,
         direction: usize,
         network: &Network,
         index: &ThreatIndex,
@@ -124,6 +104,11 @@ impl Changes {
                 }
             },
         );
+        for list in &lists[..N] {
+            for &row in list.rows() {
+                prefetch_row(cpu, &network.threat_rows, row as usize, network.tiles());
+            }
+        }
     }
 
     /// Reads the parent's accumulator, applies the changes for the perspective that was in `place`, and
@@ -138,25 +123,59 @@ impl Changes {
         child: &mut [Tile],
     ) {
         let pieces = [&self.pieces[ADDED][place][..], &self.pieces[REMOVED][place]];
-        let threats = [self.threats[ADDED][place].rows(), self.threats[REMOVED][place].rows()];
         let has_threats = network.threat_index::<P>().is_some();
-        let (rows, threat_rows, stride) = (&network.rows[..], &network.threat_rows[..], parent.len());
+        let threats = match has_threats {
+            true => [self.threats[ADDED][place].rows(), self.threats[REMOVED][place].rows()],
+            false => [&[][..]; 2],
+        };
         match pieces {
-            // Nearly every move has one of two forms, which are worth loops of their own.
-            [&[to], &[from]] if !has_threats => apply_move(cpu, parent, child, rows, to, [from]),
+            // Without threats, nearly every move has one of two forms, which are worth loops of their own.
+            [&[to], &[from]] if !has_threats => apply_move(cpu, parent, child, &network.rows, to, [from]),
             [&[to], &[from, victim]] if !has_threats => {
-                apply_move(cpu, parent, child, rows, to, [from, victim])
+                apply_move(cpu, parent, child, &network.rows, to, [from, victim])
             }
             _ => {
-                for (column, (parent, child)) in parent.iter().zip(child).enumerate() {
-                    let mut start = *parent;
-                    if has_threats {
-                        start = sum_threat_rows(cpu, threats, |row| &threat_rows[row * stride + column]);
-                        start = sum_rows(cpu, &start, [&[0], &[]], |_| parent);
-                    }
-                    *child = sum_rows(cpu, &start, pieces, |row| &rows[row * stride + column]);
+                let wide_end = if Sums::<C, WIDE>::FIT { parent.len() / WIDE * WIDE } else { 0 };
+                for column in (0..wide_end).step_by(WIDE) {
+                    sum_changes::<C, WIDE>(cpu, network, pieces, threats, parent, column)
+                        .store(&mut child[column..]);
+                }
+                for column in wide_end..parent.len() {
+                    sum_changes::<C, 1>(cpu, network, pieces, threats, parent, column)
+                        .store(&mut child[column..]);
                 }
             }
+        }
+    }
+}
+
+/// The child's tiles from `column` on.
+#[inline(always)]
+fn sum_changes<C: Cpu, const N: usize>(
+    cpu: C,
+    network: &Network,
+    pieces: [&[u16]; 2],
+    threats: [&[u32]; 2],
+    parent: &[Tile],
+    column: usize,
+) -> Sums<C, N> {
+    let (rows, threat_rows, stride) = (&network.rows[column..], &network.threat_rows[..], parent.len());
+    let mut sums = Sums::of_threats(cpu, threats, |row| &threat_rows[row * stride + column..]);
+    sums.add(&parent[column..]);
+    for &row in pieces[ADDED] {
+        sums.add(&rows[usize::from(row) * stride..]);
+    }
+    for &row in pieces[REMOVED] {
+        sums.subtract(&rows[usize::from(row) * stride..]);
+    }
+    sums
+}
+
+#[inline(always)]
+fn prefetch_row<T: Pod>(cpu: impl Cpu, rows: &[T], row: usize, tiles: usize) {
+    for tile in &rows[row * tiles..][..tiles] {
+        for line in bytes_of(tile).as_chunks::<CACHE_LINE>().0 {
+            cpu.prefetch(line);
         }
     }
 }

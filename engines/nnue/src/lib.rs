@@ -11,9 +11,10 @@ mod layers;
 mod memory;
 mod network;
 mod sparse;
+mod sums;
 mod threats;
 
-pub use accumulator::{FeatureList, TILE, Tile, sum_rows};
+pub use accumulator::{FeatureList, TILE, Tile};
 pub use cpu::{Cpu, CpuTask, Simd, SimdError};
 pub use evaluator::NetworkEvaluator;
 pub use file::NetworkError;
@@ -22,4 +23,5 @@ pub use layers::{ACCUMULATOR_ONE, HINT_ONE, HintRow, PRODUCT_ONE, SCORE_PER_LOGI
 pub use memory::{OutOfMemory, Pages};
 pub use network::{ForeignLayers, L1, L2, LayerStack, MAX_WIDTH, Network, Shape};
 pub use sparse::{GroupWeights, NonzeroGroups};
-pub use threats::{THREAT_SCALE, Threat, ThreatIndex, ThreatList, ThreatSet, ThreatTile, sum_threat_rows};
+pub use sums::Sums;
+pub use threats::{THREAT_SCALE, Threat, ThreatIndex, ThreatList, ThreatSet, ThreatTile};

@@ -7,8 +7,7 @@ use std::fmt;
 
 use bytemuck::{Pod, Zeroable, must_cast};
 
-use crate::accumulator::{TILE, Tile};
-use crate::cpu::Cpu;
+use crate::accumulator::TILE;
 use crate::inputs::Perspective;
 
 /// A threat's weight counts this many times, which gives a byte enough range.
@@ -126,29 +125,4 @@ impl ThreatList {
     pub fn rows(&self) -> &[u32] {
         &self.rows[..self.len]
     }
-}
-
-/// What some threats add to a tile of the accumulator, less what others do. `row` finds their weights.
-#[inline(always)]
-pub fn sum_threat_rows<'a, C: Cpu>(
-    cpu: C,
-    [added, removed]: [&[u32]; 2],
-    row: impl Fn(usize) -> &'a ThreatTile,
-) -> Tile {
-    let mut sums = [cpu.zero(); 4];
-    for &threat in added {
-        for (sum, weights) in sums.iter_mut().zip(row(threat as usize)) {
-            *sum = cpu.add_i16(*sum, cpu.widen_i8(weights));
-        }
-    }
-    for &threat in removed {
-        for (sum, weights) in sums.iter_mut().zip(row(threat as usize)) {
-            *sum = cpu.sub_i16(*sum, cpu.widen_i8(weights));
-        }
-    }
-    const { assert!(THREAT_SCALE == 2) };
-    for sum in &mut sums {
-        *sum = cpu.add_i16(*sum, *sum);
-    }
-    must_cast(sums)
 }

@@ -5,6 +5,7 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use diarch_nnue::{ACCUMULATOR_ONE, HINT_ONE, L1, Network, PRODUCT_ONE, Shape, TILE};
 
 use super::model::{Model, PAIRS, Row, THREAT_ONE, l1_index, round};
+use super::usage::Usage;
 
 /// Fills `rows` from the tiles that `source` gives for each tile and row, with their pairs put in `order`.
 fn reorder<T: Pod, Tile: Pod>(rows: &mut [Tile], order: &[usize], source: impl Fn(usize, usize) -> Tile) {
@@ -21,14 +22,14 @@ fn reorder<T: Pod, Tile: Pod>(rows: &mut [Tile], order: &[usize], source: impl F
 }
 
 impl Model {
-    /// The network for the engine. `activity` counts how often each product was not zero: products
-    /// are put in that order, so that whole groups of them are zero more often and can be skipped.
-    pub fn export(&self, activity: &[u32]) -> Result<Network> {
-        let mut order: Vec<usize> = (0..self.shape.width / 2).collect();
-        order.sort_by_key(|&pair| activity[pair]);
+    /// The network for the engine.
+    pub fn export(&self, usage: &Usage) -> Result<Network> {
+        let order = usage.product_order();
         let mut network = Network::zeroed(self.shape)?;
         reorder::<i16, _>(&mut network.rows, &order, |tile, row| self.quantised_row(tile, row));
-        reorder::<i8, _>(&mut network.threat_rows, &order, |tile, row| self.quantised_threat_row(tile, row));
+        reorder::<i8, _>(&mut network.threat_rows, &order, |tile, row| {
+            self.quantised_threat_row(tile, row, usage.threat_step(row))
+        });
         (0..self.shape.stacks).for_each(|stack| self.export_stack(&mut network, stack, &order));
         let hints = cast_slice_mut::<_, i16>(&mut network.hint_rows).iter_mut();
         for (rounded, weight) in hints.zip(cast_slice::<_, f32>(&self.later.hints)) {

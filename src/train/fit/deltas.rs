@@ -5,7 +5,7 @@
 
 use anyhow::Result;
 use bytemuck::Zeroable;
-use diarch_nnue::{Cpu, Pages, Tile, sum_rows};
+use diarch_nnue::{Cpu, Pages, Sums, Tile};
 
 use super::factoriser::Factoriser;
 use super::inputs::ACCUMULATORS;
@@ -103,9 +103,12 @@ pub fn gather<C: Cpu>(cpu: C, all: &[&Deltas], (tile, unit): (usize, f32), gradi
                 gradients[coming].iter().step_by(16).for_each(|line| cpu.prefetch(line));
             }
             for some in deltas.accumulators_of(row).chunks(DELTAS_IN_SUM) {
-                let sums =
-                    sum_rows(cpu, &Zeroable::zeroed(), [some, &[]], |accumulator| &of_tile[accumulator]);
-                for (gradient, &sum) in gradients[row].iter_mut().zip(sums.as_flattened()) {
+                let (mut sums, mut sum) = (Sums::<C, 1>::zero(cpu), [Zeroable::zeroed()]);
+                for &accumulator in some {
+                    sums.add(&of_tile[usize::from(accumulator)..]);
+                }
+                sums.store(&mut sum);
+                for (gradient, &sum) in gradients[row].iter_mut().zip(sum[0].as_flattened()) {
                     *gradient += unit * f32::from(sum);
                 }
             }

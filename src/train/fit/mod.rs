@@ -16,6 +16,7 @@ mod stack;
 #[cfg(test)]
 mod tests;
 mod trainer;
+mod usage;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};

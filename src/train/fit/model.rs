@@ -122,11 +122,13 @@ impl Model {
         must_cast(rounded)
     }
 
+    /// Its weights are multiples of `step`, which is a power of two.
     #[inline(always)]
-    pub fn quantised_threat_row(&self, tile: usize, threat: usize) -> ThreatTile {
+    pub fn quantised_threat_row(&self, tile: usize, threat: usize, step: f32) -> ThreatTile {
         let (mut rounded, row) = ([0; TILE], self.factoriser.threats.start + threat);
+        let (scale, most_steps) = (THREAT_ONE / step, (127.0 / step).floor());
         for (rounded, weight) in rounded.iter_mut().zip(self.whole_row(tile, row)) {
-            *rounded = round(within(weight * THREAT_ONE, 127.0)) as i8;
+            *rounded = (round(within(weight * scale, most_steps)) * step as i16) as i8;
         }
         must_cast(rounded)
     }

@@ -5,10 +5,7 @@
 
 use anyhow::Result;
 use bytemuck::{Zeroable, must_cast, must_cast_mut, must_cast_ref};
-use diarch_nnue::{
-    ACCUMULATOR_ONE, Cpu, L1, PRODUCT_ONE, Pages, Shape, Simd, TILE, Tile, outlined, sum_rows,
-    sum_threat_rows,
-};
+use diarch_nnue::{ACCUMULATOR_ONE, Cpu, L1, Pages, Shape, Simd, Sums, TILE, Tile, outlined};
 
 use super::deltas::{Deltas, LARGEST_DELTA};
 use super::importance::{Chosen, choose};
@@ -17,6 +14,7 @@ use super::matrix::{BLOCK, Block, add_gradient, add_product, length};
 use super::model::{LaterLayers, Model, PAIRS, l1_index, round, within};
 use super::prepared::Prepared;
 use super::stack::StackPass;
+use super::usage::Usage;
 use crate::train::sample::Sample;
 
 /// How a pass judges and learns from samples.
@@ -37,7 +35,7 @@ pub struct Step<'a> {
     pub model: &'a Model,
     pub prepared: &'a Prepared,
     pub settings: PassSettings,
-    /// Otherwise the pass only measures the loss and the activity.
+    /// Otherwise the pass only measures the loss and the usage.
     pub learns: bool,
 }
 
@@ -45,8 +43,8 @@ pub struct Pass {
     /// Summed over all chunks since the trainer last took them.
     pub gradients: LaterLayers,
     pub deltas: Deltas,
-    /// How often each product was not zero, in passes that do not learn.
-    pub activity: Vec<u32>,
+    /// Of the passes that do not learn.
+    pub usage: Usage,
     inputs: ChunkInputs,
     /// By tile.
     accumulators: Pages<[Tile; ACCUMULATORS]>,
@@ -80,7 +78,7 @@ impl Pass {
         Ok(Self {
             gradients: LaterLayers::zeroed(&shape)?,
             deltas: Deltas::new(shape.tiles())?,
-            activity: vec![0; shape.width / 2],
+            usage: Usage::new(&shape),
             inputs: ChunkInputs::new(shape),
             accumulators: Pages::zeroed(shape.tiles())?,
             l1: Pages::zeroed(CHUNK / BLOCK)?,
@@ -112,6 +110,8 @@ impl Pass {
                 let (pieces, threats) = (&self.inputs.pieces[accumulator], self.inputs.threats(accumulator));
                 self.deltas.push(&step.model.factoriser, pieces, threats);
             }
+        } else {
+            self.usage.count_inputs(&self.inputs, chunk.len());
         }
         loss
     }
@@ -141,9 +141,13 @@ impl Pass {
             for &coming in self.inputs.threats((number + 1) % ACCUMULATORS) {
                 threat_rows[coming as usize].iter().step_by(2).for_each(|line| cpu.prefetch(line));
             }
-            let mut sum = sum_threat_rows(cpu, [self.inputs.threats(number), &[]], |row| &threat_rows[row]);
-            sum = sum_rows(cpu, &sum, [&[features as u16], &[]], |row| &rows[row]);
-            *accumulator = sum_rows(cpu, &sum, [&self.inputs.pieces[number], &[]], |row| &rows[row]);
+            let threats = [self.inputs.threats(number), &[]];
+            let mut sums = Sums::<C, 1>::of_threats(cpu, threats, |row| &threat_rows[row..]);
+            sums.add(&rows[features..]);
+            for &row in &self.inputs.pieces[number] {
+                sums.add(&rows[usize::from(row)..]);
+            }
+            sums.store(std::slice::from_mut(accumulator));
         }
     }
 
@@ -161,16 +165,8 @@ impl Pass {
                 let weights = &step.model.later.l1[l1_index(&step.model.shape, stack, turn, tile)];
                 add_product(cpu, &mut self.l1[block], &products, weights);
                 if !step.learns {
-                    self.count_activity(tile, &products);
+                    self.usage.count_products(tile, &products);
                 }
-            }
-        }
-    }
-
-    fn count_activity(&mut self, tile: usize, products: &Block<PAIRS>) {
-        for products in products {
-            for (count, &product) in self.activity[tile * PAIRS..].iter_mut().zip(products) {
-                *count += u32::from(product * PRODUCT_ONE >= 0.5);
             }
         }
     }

@@ -49,7 +49,7 @@ impl Prepared {
             |(tile, rows)| {
                 outlined!(cpu, {
                     for (threat, row) in rows.iter_mut().enumerate() {
-                        *row = model.quantised_threat_row(tile, threat);
+                        *row = model.quantised_threat_row(tile, threat, 1.0);
                     }
                 });
             },

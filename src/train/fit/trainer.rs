@@ -10,6 +10,7 @@ use super::model::Model;
 use super::optimiser::{Optimiser, Update};
 use super::pass::{Pass, PassSettings, Step};
 use super::prepared::Prepared;
+use super::usage::Usage;
 use crate::train::sample::Sample;
 
 /// See [`PassSettings::sparsity`].
@@ -79,14 +80,14 @@ impl Trainer {
 
     /// The mean loss.
     pub fn measure(&mut self, samples: &[Sample]) -> f64 {
-        self.passes.iter_mut().for_each(|pass| pass.activity.fill(0));
+        self.passes.iter_mut().for_each(|pass| pass.usage = Usage::new(&self.model.shape));
         self.settings.simd.run(Batch { trainer: self, samples, rate: None })
     }
 
-    /// The engine's network, laid out to be quick on the samples last measured.
+    /// The engine's network, laid out and rounded to suit the samples last measured.
     pub fn export(&self) -> Result<Network> {
-        let activity = |pair: usize| self.passes.iter().map(|pass| pass.activity[pair]).sum();
-        self.model.export(&(0..self.model.shape.width / 2).map(activity).collect::<Vec<_>>())
+        let usages = self.passes.iter().map(|pass| &pass.usage);
+        self.model.export(&usages.fold(Usage::new(&self.model.shape), Usage::plus))
     }
 
     /// The summed loss.
