@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Makes FOLDER/network.nnue from nothing, in about 13 core-hours, with 31 GB of disk and 18 GB of memory.
+# Makes FOLDER/network.nnue.gz from nothing, in about 16 core-hours, with 39 GB of disk and 18 GB of memory.
 # Run it again to resume. STOCKFISH is the teacher: 15.1, 18 or 19. A later one makes a stronger network.
-# OPENINGS is a book of positions from real games: the shipped network had the UHO set.
+# The OPENINGS are books of positions from real games, and of Chess960.
 set -euo pipefail
-(($# == 3 || $# == 4)) || { echo "usage: $0 DIARCH STOCKFISH FOLDER [OPENINGS]" >&2; exit 2; }
-diarch=$(realpath "$1") stockfish=$(realpath "$2") openings=${4:+$(realpath "$4")}
+(($# >= 3)) || { echo "usage: $0 DIARCH STOCKFISH FOLDER [OPENINGS...]" >&2; exit 2; }
+diarch=$(realpath "$1") stockfish=$(realpath "$2") scripts=$(dirname "$(realpath "$0")") books=() openings=()
+for book in "${@:4}"; do books+=("$(realpath "$book")") openings+=(--openings "$(realpath "$book")"); done
 mkdir -p "$3"
 cd "$3"
 
@@ -24,11 +25,14 @@ fit games-2 --out stage-2.nnue --width 512 --buckets 4 --rate 0.002 --samples 52
 # Each later stage starts from the network before it, and learns from fresh games that this network plays.
 stage() {
   local number=$1 chunks=$2 seed=$3 before=stage-$(($1 - 1)).nnue
-  data --out "games-$number" --network "$before" --nodes 16 ${openings:+--openings "$openings"} --chunks "$chunks" --seed "$seed"
+  data --out "games-$number" --network "$before" --nodes 16 "${openings[@]}" --chunks "$chunks" --seed "$seed"
   fit "games-$number" --from "$before" --out "stage-$number.nnue" --width 512 --buckets 8 "${@:4}"
 }
 stage 3 250 4000 --batch 32768 --samples 800000000
 stage 4 334 20000 --batch 49152 --rate 0.0024 --samples 2750000000
 # This fit also has the games of the stage before, which halves its passes over each.
 stage 5 300 30000 games-4 --batch 65536 --rate 0.0024 --samples 5000000000
-cp stage-5.nnue network.nnue
+
+# So far the network has had hints, with which it trains more than twice as fast. Now threats take their place.
+"$scripts/threat-network.sh" "$diarch" teacher.nnue stage-5.nnue threats 1 "${books[@]}"
+cp threats/network.nnue.gz .

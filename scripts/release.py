@@ -112,9 +112,12 @@ class Release:
     @cached_property
     def downloads(self) -> dict[str, bytes]:
         """The WebAssembly module and the networks, as packages/npm/download.js expects them."""
-        files = {f"{game}.nnue": ROOT / "engines" / game / "network.nnue" for game in ["chess", "checkers"]}
-        files["diarch.wasm"] = wasm.build(self.profile == "release")
-        return {f"{name}.gz": gzip.compress(file.read_bytes(), mtime=0) for name, file in files.items()}
+        module, engines = wasm.build(self.profile == "release"), ROOT / "engines"
+        return {
+            "diarch.wasm.gz": gzip.compress(module.read_bytes(), mtime=0),
+            "chess.nnue.gz": (engines / "chess/network.nnue.gz").read_bytes(),
+            "checkers.nnue.gz": gzip.compress((engines / "checkers/network.nnue").read_bytes(), mtime=0),
+        }
 
     def add_engine(self, folder: Path, *left_out: str) -> None:
         ignored = shutil.ignore_patterns("tsconfig.json", *left_out)

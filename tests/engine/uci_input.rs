@@ -3,6 +3,8 @@
 use std::io::{Seek, Write};
 use std::process::Stdio;
 
+use diarch_search::Game;
+
 use crate::support::{Session, after, diarch, text};
 
 #[test]
@@ -74,8 +76,9 @@ fn a_broken_position_is_named_and_nothing_is_analysed_in_its_place() {
 fn a_broken_option_is_named_and_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let truncated = folder.path().join("Cut Short.nnue");
-    let shipped = concat!(env!("CARGO_MANIFEST_DIR"), "/engines/chess/network.nnue");
-    std::fs::write(&truncated, &std::fs::read(shipped).unwrap()[..5000]).unwrap();
+    let (shipped, bytes) = (folder.path().join("shipped.nnue"), diarch_chess::Position::network());
+    std::fs::write(&shipped, bytes).unwrap();
+    std::fs::write(&truncated, &bytes[..5000]).unwrap();
     let for_checkers = concat!(env!("CARGO_MANIFEST_DIR"), "/engines/checkers/network.nnue");
 
     let mut session = Session::start();
@@ -93,7 +96,7 @@ fn a_broken_option_is_named_and_changes_nothing() {
         assert!(reply.starts_with("info string") && reply.contains(cause), "{reply}");
     }
     assert_eq!(session.ask("eval"), evaluation);
-    assert_eq!(session.ask(format!("setoption name EvalFile value {shipped}\neval")), evaluation);
+    assert_eq!(session.ask(format!("setoption name EvalFile value {}\neval", shipped.display())), evaluation);
 }
 
 #[test]

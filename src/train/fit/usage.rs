@@ -8,7 +8,7 @@ use super::model::PAIRS;
 
 /// A threat that one sample in this many has is rounded to steps of 2, one four times as rare to steps of 4,
 /// and so on. Each row then adds about the same to the loss.
-const RARE: f32 = 500.0;
+const RARE: f32 = 2000.0;
 /// Even a threat that was never seen keeps some of what it shares with those like it.
 const LARGEST_STEP: f32 = 32.0;
 
