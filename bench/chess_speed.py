@@ -10,7 +10,12 @@ from pathlib import Path
 
 PERFT_6 = 119_060_324
 HASH_MB = 16
-ROWS = ["start to uciok, ms", "to the first bestmove, ms", "perft 6, million a second", "memory beyond Hash, MB"]
+ROWS = [
+    "start to uciok, ms",
+    "to the first bestmove, ms",
+    "perft 6, million a second",
+    "memory beyond Hash, MB",
+]
 
 
 class Engine:
