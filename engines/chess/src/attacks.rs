@@ -1,7 +1,8 @@
 //! Which squares a piece attacks, and which squares line up.
 //!
 //! Sliders use kindergarten bitboards, Gerd Isenberg's method. Its tables take 9 KB and stay in the nearest
-//! cache, where the 800 KB of magic bitboards are pushed out by the network's weights.
+//! cache, where the 800 KB of magic bitboards are pushed out by the network's weights. PEXT needs as large a
+//! table, and is microcoded on Zen 1 and 2.
 
 use diarch_search::Side;
 

@@ -1,7 +1,7 @@
 //! The accumulator: for one side, the sum of a row of weights for each active feature.
 
 use arrayvec::ArrayVec;
-use bytemuck::{Pod, Zeroable, bytes_of};
+use bytemuck::{Pod, Zeroable};
 
 use crate::cpu::Cpu;
 use crate::inputs::{Inputs, Perspective, squares};
@@ -18,7 +18,6 @@ pub type FeatureList = ArrayVec<u16, 32>;
 
 /// With enough registers this many tiles are summed at once, so that a row is read in one go.
 const WIDE: usize = 4;
-const CACHE_LINE: usize = 64;
 const ADDED: usize = 0;
 const REMOVED: usize = 1;
 
@@ -174,9 +173,7 @@ fn sum_changes<C: Cpu, const N: usize>(
 #[inline(always)]
 fn prefetch_row<T: Pod>(cpu: impl Cpu, rows: &[T], row: usize, tiles: usize) {
     for tile in &rows[row * tiles..][..tiles] {
-        for line in bytes_of(tile).as_chunks::<CACHE_LINE>().0 {
-            cpu.prefetch(line);
-        }
+        cpu.prefetch_lines(tile);
     }
 }
 

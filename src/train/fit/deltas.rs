@@ -100,7 +100,7 @@ pub fn gather<C: Cpu>(cpu: C, all: &[&Deltas], (tile, unit): (usize, f32), gradi
         for (turn, &row) in deltas.used_rows.iter().enumerate() {
             // Gradients are far off in memory, so each row is sent for some turns before its own.
             if let Some(&coming) = deltas.used_rows.get(turn + 3) {
-                gradients[coming].iter().step_by(16).for_each(|line| cpu.prefetch(line));
+                cpu.prefetch_lines(&gradients[coming]);
             }
             for some in deltas.accumulators_of(row).chunks(DELTAS_IN_SUM) {
                 let (mut sums, mut sum) = (Sums::<C, 1>::zero(cpu), [Zeroable::zeroed()]);

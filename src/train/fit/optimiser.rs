@@ -90,7 +90,7 @@ impl Update {
         for (turn, &row) in used.iter().enumerate() {
             if let Some(&coming) = used.get(turn + PREFETCH_DISTANCE) {
                 for all in [&*weights, gradients, means, squares] {
-                    all[coming].iter().step_by(16).for_each(|line| cpu.prefetch(line));
+                    cpu.prefetch_lines(&all[coming]);
                 }
             }
             let own = gradients[row];

@@ -139,7 +139,7 @@ impl Pass {
         let accumulators = &mut self.accumulators[tile][..2 * samples.next_multiple_of(BLOCK)];
         for (number, accumulator) in accumulators.iter_mut().enumerate() {
             for &coming in self.inputs.threats((number + 1) % ACCUMULATORS) {
-                threat_rows[coming as usize].iter().step_by(2).for_each(|line| cpu.prefetch(line));
+                cpu.prefetch_lines(&threat_rows[coming as usize]);
             }
             let threats = [self.inputs.threats(number), &[]];
             let mut sums = Sums::<C, 1>::of_threats(cpu, threats, |row| &threat_rows[row..]);

@@ -15,7 +15,7 @@ mod simd128;
 
 use std::sync::OnceLock;
 
-use bytemuck::{Pod, must_cast};
+use bytemuck::{Pod, bytes_of, must_cast};
 
 /// Proof that this CPU has an instruction set, and the operations that the networks need from it.
 ///
@@ -39,6 +39,15 @@ pub trait Cpu: Copy + Send + Sync + 'static {
 
     /// A hint that `value` will be read soon.
     fn prefetch<T>(self, value: &T);
+
+    /// The same for a value that fills several cache lines.
+    #[inline(always)]
+    fn prefetch_lines<T: Pod>(self, value: &T) {
+        const CACHE_LINE: usize = 64;
+        for line in bytes_of(value).as_chunks::<CACHE_LINE>().0 {
+            self.prefetch(line);
+        }
+    }
 
     fn add_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
