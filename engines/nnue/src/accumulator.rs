@@ -48,16 +48,21 @@ impl Changes {
         self.list_pieces(ADDED, new, changed, perspectives);
         self.list_pieces(REMOVED, old.unwrap_or(new), if old.is_some() { changed } else { 0 }, perspectives);
         if let Some(index) = network.threat_index::<P>() {
-            // Rows are seldom in the nearest caches. Each is sent for as soon as it is known, and arrives
-            // while the rest are listed. A piece that is taken away has been added before, and is near enough.
+            // New rows are seldom in the nearest caches. They are sent for at once, and arrive while the rest
+            // are listed. A row that is taken away has been added before, and is near enough.
             for list in &self.pieces[ADDED][..N] {
                 for &row in list {
                     prefetch_row(cpu, &network.rows, row.into(), network.tiles());
                 }
             }
-            self.list_threats(cpu, ADDED, network, index, (new, old), perspectives);
+            self.list_threats(ADDED, network, index, (new, old), perspectives);
+            for list in &self.threats[ADDED][..N] {
+                for &row in list.rows() {
+                    prefetch_row(cpu, &network.threat_rows, row as usize, network.tiles());
+                }
+            }
             match old {
-                Some(old) => self.list_threats(cpu, REMOVED, network, index, (old, Some(new)), perspectives),
+                Some(old) => self.list_threats(REMOVED, network, index, (old, Some(new)), perspectives),
                 None => self.threats[REMOVED].iter_mut().for_each(ThreatList::clear),
             }
         }
@@ -84,7 +89,6 @@ impl Changes {
     #[inline(always)]
     fn list_threats<P: Inputs, const N: usize>(
         &mut self,
-        cpu: impl Cpu,
         direction: usize,
         network: &Network,
         index: &ThreatIndex,
@@ -103,11 +107,6 @@ impl Changes {
                 }
             },
         );
-        for list in &lists[..N] {
-            for &row in list.rows() {
-                prefetch_row(cpu, &network.threat_rows, row as usize, network.tiles());
-            }
-        }
     }
 
     /// Reads the parent's accumulator, applies the changes for the perspective that was in `place`, and
@@ -172,7 +171,14 @@ fn sum_changes<C: Cpu, const N: usize>(
 
 #[inline(always)]
 fn prefetch_row<T: Pod>(cpu: impl Cpu, rows: &[T], row: usize, tiles: usize) {
-    for tile in &rows[row * tiles..][..tiles] {
+    // The usual widths then need no loop over single tiles.
+    let (wide, rest) = rows[row * tiles..][..tiles].as_chunks::<WIDE>();
+    for tiles in wide {
+        for tile in tiles {
+            cpu.prefetch_lines(tile);
+        }
+    }
+    for tile in rest {
         cpu.prefetch_lines(tile);
     }
 }

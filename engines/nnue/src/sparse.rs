@@ -1,31 +1,15 @@
 //! The product of a matrix with bytes that are mostly zero.
 
-use bytemuck::must_cast;
-
 use crate::cpu::Cpu;
 use crate::network::{L1, MAX_WIDTH};
 
 /// For a group of four inputs, each output's four weights.
 pub type GroupWeights = [[i8; 4]; L1];
 
-/// The places of the set bits of each byte.
-static SET_BITS: [[u16; 8]; 256] = {
-    let mut table = [[0; 8]; 256];
-    let mut case = 0_usize;
-    while case < 256 * 8 {
-        let (byte, bit) = (case / 8, case % 8);
-        if byte >> bit & 1 != 0 {
-            table[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = bit as u16;
-        }
-        case += 1;
-    }
-    table
-};
-
 /// The places of the groups of four inputs that are not all zero.
 pub struct NonzeroGroups {
-    /// With room for writing eight past the last.
-    places: [u16; MAX_WIDTH / 4 + 8],
+    /// With room for writing sixteen past the last.
+    places: [u16; MAX_WIDTH / 4 + 16],
     count: usize,
 }
 
@@ -40,16 +24,10 @@ impl NonzeroGroups {
     #[inline(always)]
     pub fn find<C: Cpu>(&mut self, cpu: C, inputs: &[[u32; 16]]) {
         let mut count = 0;
-        let mut first_group = 0;
-        for block in inputs {
-            for byte in cpu.nonzero_groups(cpu.load(block)).to_le_bytes() {
-                // Four 16-bit places are added at once; none can carry into its neighbour.
-                let [low, high]: [u64; 2] = must_cast(SET_BITS[usize::from(byte)]);
-                let places: [u16; 8] = must_cast([low + first_group, high + first_group]);
-                self.places[count..count + 8].copy_from_slice(&places);
-                count += byte.count_ones() as usize;
-                first_group += 0x0008_0008_0008_0008;
-            }
+        for (block, first_group) in inputs.iter().zip((0..).step_by(16)) {
+            let nonzero = cpu.nonzero_groups(cpu.load(block));
+            cpu.list_set_bits(nonzero, first_group, &mut self.places[count..count + 16]);
+            count += nonzero.count_ones() as usize;
         }
         self.count = count;
     }

@@ -93,6 +93,17 @@ impl Cpu for Avx512 {
     }
 
     #[inline(always)]
+    fn list_set_bits(self, bits: u16, first: u16, places: &mut [u16]) {
+        const LANES: [i32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+        // SAFETY: the token proves AVX-512.
+        let listed = unsafe {
+            let all = _mm512_add_epi32(must_cast(LANES), _mm512_set1_epi32(first.into()));
+            _mm512_cvtepi32_epi16(_mm512_maskz_compress_epi32(bits, all))
+        };
+        places.copy_from_slice(&must_cast::<_, [u16; 16]>(listed));
+    }
+
+    #[inline(always)]
     fn dot_group(self, [sums]: Self::Vector, group: u32, [weights]: Self::Vector) -> Self::Vector {
         // SAFETY: the token proves AVX-512 with VNNI.
         [unsafe { _mm512_dpbusd_epi32(sums, _mm512_set1_epi32(group as i32), weights) }]

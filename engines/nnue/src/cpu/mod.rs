@@ -62,6 +62,19 @@ pub trait Cpu: Copy + Send + Sync + 'static {
     /// A bit for each group of four bytes that is not all zero.
     fn nonzero_groups(self, bytes: Self::Vector) -> u16;
 
+    /// Writes `first` plus the place of each set bit to the front of `places`, and spoils the rest of its 16.
+    #[inline(always)]
+    fn list_set_bits(self, bits: u16, first: u16, places: &mut [u16]) {
+        let [low, high] = bits.to_le_bytes();
+        for (byte, first, start) in [(low, first, 0), (high, first + 8, low.count_ones() as usize)] {
+            // Four 16-bit places are added at once; none can carry into its neighbour.
+            let [front, back]: [u64; 2] = must_cast(SET_BITS[usize::from(byte)]);
+            let firsts = u64::from(first) * 0x0001_0001_0001_0001;
+            places[start..start + 8]
+                .copy_from_slice(&must_cast::<_, [u16; 8]>([front + firsts, back + firsts]));
+        }
+    }
+
     /// Adds to each `i32` the dot product of its four `i8` weights with `group`, four bytes below 128.
     fn dot_group(self, sums: Self::Vector, group: u32, weights: Self::Vector) -> Self::Vector;
 
@@ -115,6 +128,20 @@ pub trait Cpu: Copy + Send + Sync + 'static {
         must_cast(vector)
     }
 }
+
+/// The places of the set bits of each byte.
+static SET_BITS: [[u16; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut case = 0_usize;
+    while case < 256 * 8 {
+        let (byte, bit) = (case / 8, case % 8);
+        if byte >> bit & 1 != 0 {
+            table[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = bit as u16;
+        }
+        case += 1;
+    }
+    table
+};
 
 /// Each run of ones in `mask`, lowest first, and how many zeros `mask` has below it.
 #[inline(always)]
