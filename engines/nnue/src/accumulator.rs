@@ -51,15 +51,11 @@ impl Changes {
             // New rows are seldom in the nearest caches. They are sent for at once, and arrive while the rest
             // are listed. A row that is taken away has been added before, and is near enough.
             for list in &self.pieces[ADDED][..N] {
-                for &row in list {
-                    prefetch_row(cpu, &network.rows, row.into(), network.tiles());
-                }
+                prefetch_rows(cpu, &network.rows, network.tiles(), list);
             }
             self.list_threats(ADDED, network, index, (new, old), perspectives);
             for list in &self.threats[ADDED][..N] {
-                for &row in list.rows() {
-                    prefetch_row(cpu, &network.threat_rows, row as usize, network.tiles());
-                }
+                prefetch_rows(cpu, &network.threat_rows, network.tiles(), list.rows());
             }
             match old {
                 Some(old) => self.list_threats(REMOVED, network, index, (old, Some(new)), perspectives),
@@ -170,16 +166,21 @@ fn sum_changes<C: Cpu, const N: usize>(
 }
 
 #[inline(always)]
-fn prefetch_row<T: Pod>(cpu: impl Cpu, rows: &[T], row: usize, tiles: usize) {
-    // The usual widths then need no loop over single tiles.
-    let (wide, rest) = rows[row * tiles..][..tiles].as_chunks::<WIDE>();
-    for tiles in wide {
-        for tile in tiles {
+fn prefetch_rows<C: Cpu>(cpu: C, weights: &[impl Pod], tiles: usize, rows: &[impl Copy + Into<u32>]) {
+    if !C::HAS_PREFETCH {
+        return;
+    }
+    for &row in rows {
+        // The usual widths then need no loop over single tiles.
+        let (wide, rest) = weights[row.into() as usize * tiles..][..tiles].as_chunks::<WIDE>();
+        for tiles in wide {
+            for tile in tiles {
+                cpu.prefetch_lines(tile);
+            }
+        }
+        for tile in rest {
             cpu.prefetch_lines(tile);
         }
-    }
-    for tile in rest {
-        cpu.prefetch_lines(tile);
     }
 }
 
