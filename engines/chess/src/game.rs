@@ -7,7 +7,7 @@ use crate::moves::{Move, flag};
 use crate::piece::Kind;
 use crate::position::Position;
 use crate::syzygy::Tablebases;
-use crate::{attacks, wdl_model, zobrist};
+use crate::{attacks, zobrist};
 
 impl Game for Position {
     type Tablebases = Tablebases;
@@ -20,7 +20,8 @@ impl Game for Position {
     /// come sooner.
     const WINNER_SLACK: u32 = 30;
     const LOSER_SLACK: u32 = 30;
-    const UNIT: i32 = wdl_model::EVEN_CHANCE;
+    /// It is not refitted with the WDL model, since the levels and the reviews of games count in it.
+    const UNIT: i32 = 290;
 
     #[inline(never)]
     fn network() -> &'static [u8] {

@@ -52,7 +52,7 @@ fn line_info(
     };
     let Line { depth, selective_depth, .. } = line;
     let (score, counts) = (score(line.score), counts(effort));
-    let [win, draw, loss] = diarch_chess::wdl_chances(line);
+    let [win, draw, loss] = diarch_chess::wdl_chances(game.position(), line);
     let wdl = if shows_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() };
     let moves = game.position().write_line(&line.moves, Position::protocol_move).join(" ");
     format!(
