@@ -16,6 +16,7 @@ const uploads = new Store("uploads");
 export class OpenList {
   /** @type {Item[]} */
   items = [];
+  /** More items may come. That includes the wait for a file that was open before a reload. */
   isLoading = false;
   unreadable = 0;
   /** Called as the items arrive. */
@@ -45,6 +46,7 @@ export class OpenList {
 
   /** Opens what the tab had open before. */
   async restore(opensSource = true) {
+    this.isLoading = true;
     this.#upload = await uploads.get(workspace.id + this.kind);
     const source = this.#sources.find(it => opensSource && isSame(it, this.source));
     this.#begin(source);
@@ -104,7 +106,7 @@ export class OpenList {
       for (const item of items) this.items.push(item);
       for (const complaint of complaints) this.#complaints.push(complaint);
       if (!hasBegun) onFirst(items[0]);
-      hasBegun = this.isLoading = true;
+      hasBegun = true;
       this.#draw();
     };
     try {
@@ -123,7 +125,7 @@ export class OpenList {
 
   /** @type {(source: Source | undefined, complaints?: string[]) => void} */
   #begin(source, complaints = []) {
-    [this.items, this.#complaints, this.unreadable, this.isLoading] = [[], complaints, 0, false];
+    [this.items, this.#complaints, this.unreadable, this.isLoading] = [[], complaints, 0, Boolean(source)];
     workspace.sources[this.kind] = source;
     saveWorkspace();
     this.#drawMenu();

@@ -5,7 +5,7 @@ import { COLOURS, capitalised, known } from "../shared/games.js";
 import { SUMMARY_HEADINGS, percentage } from "../shared/review-panel.js";
 import { GameTree } from "../shared/tree.js";
 import { Latest, ask } from "../app/engine.js";
-import { listedGames } from "../app/game-list.js";
+import { gameFile, listedGames } from "../app/game-list.js";
 import { edited } from "../app/library.js";
 import { Refusal } from "../app/messages.js";
 import { puzzleFile } from "./puzzle-list.js";
@@ -21,12 +21,19 @@ let chosenName = "";
 /** @param {Appearance} appearance */
 const nameOf = ({ entry, side }) => known(entry.players[side]) || capitalised(COLOURS[entry.game][side]);
 
-/** @param {Entry | null} shown The game on show counts even if it is not in the list. */
+/** @param {Entry | null} shown It counts even if it is not in the list. */
+function gamesToSum(shown) {
+  // Part of a file would give wrong figures, and may put another player first.
+  if (gameFile.isLoading) return [];
+  const listed = listedGames().map(edited);
+  return shown && !listed.some(({ key }) => key === shown.key) ? [...listed, shown] : listed;
+}
+
+/** @param {Entry | null} shown The game on show. */
 export async function showSummary(shown) {
   const signal = summing.start();
-  const [listed, keys] = [listedGames().map(edited), await reviewedKeys()];
+  const [entries, keys] = [gamesToSum(shown), await reviewedKeys()];
   signal.throwIfAborted();
-  const entries = [...listed, ...shown && !listed.some(({ key }) => key === shown.key) ? [shown] : []];
   const found = await Promise.all(entries.filter(({ key }) => keys.has(key)).map(async entry => {
     const review = await reviews.get(entry.key);
     return review ? [0, 1].map(side => ({ entry, side, review })) : [];

@@ -45,8 +45,7 @@ async function leadIn({ start, moves }, game, signal) {
 async function showPuzzle() {
   const signal = judging.start();
   const resumed = ownPuzzles().find(it => keyOf(it) === workspace.puzzle?.key);
-  const mayStillCome = puzzleFile.isLoading || puzzleFile.source && !puzzleFile.items.length;
-  exercise = resumed ?? (workspace.puzzle && mayStillCome ? null : nextPuzzle(null));
+  exercise = resumed ?? (workspace.puzzle && puzzleFile.isLoading ? null : nextPuzzle(null));
   [turn, isWaiting] = [null, !exercise];
   element("puzzle-name").textContent = exercise?.id ?? "";
   if (!exercise) return showNoPuzzle(signal);

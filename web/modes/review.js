@@ -3,7 +3,7 @@
 import { control, counted, element, onKeys } from "../shared/dom.js";
 import { ReviewPanel } from "../shared/review-panel.js";
 import { Latest } from "../app/engine.js";
-import { listedGames, listeners } from "../app/game-list.js";
+import { gameFile, listedGames, listeners } from "../app/game-list.js";
 import { edited } from "../app/library.js";
 import { modes, offerMoves, showMode, viewer } from "../app/stage.js";
 import { saveCursor, showStudy, writeStudy } from "../app/study.js";
@@ -90,7 +90,7 @@ const review = entries => reviewer.review(entries, Number(control("review-time")
 element("review-panel").append(panel.element);
 remember(control("review-time"));
 listeners.push(() => {
-  control("review-all").disabled = !listedGames().length;
+  control("review-all").disabled = gameFile.isLoading || !listedGames().length;
   if (workspace.mode === "review") showSummary(entry);
 });
 element("review-game").onclick = () => entry && review([entry]);
