@@ -4,6 +4,7 @@
 //! search evaluates. That covers what a search meets, odd positions included, and many games matter
 //! more than many positions.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -30,6 +31,8 @@ const BLUNDER: (i32, i32) = (250, -300);
 const MAX_TAKEBACKS: usize = 8;
 /// See [`ending_of`].
 const MAX_SEQUELS: usize = 3;
+/// How many men a sequel starts with. Play soon simplifies it, so fewer would give mostly trivial endings.
+const SEQUEL_MEN: Range<usize> = 9..22;
 
 pub struct Teacher(Arc<Network>);
 
@@ -135,7 +138,8 @@ fn student_game(
 
 /// Few of the student's games get as far as an ending, so each has sequels with fewer pieces.
 fn ending_of(position: &Position, random: &mut Rng) -> Option<Position> {
-    let men = random.choice(5..position.occupied().count_ones() as usize * 2 / 3 + 2)?;
+    let men_left = position.occupied().count_ones() as usize;
+    let men = random.choice(SEQUEL_MEN.start..SEQUEL_MEN.end.min(men_left - 1))?;
     thinned(position, men, random)
 }
 
