@@ -114,10 +114,22 @@ impl<P: Inputs> NetworkEvaluator<P> {
         let cached = &mut self.refresh_cache[perspective.index() * tiles..][..tiles];
         let cached_position = &mut self.cached_positions[perspective.index()];
         let accumulator = &mut self.accumulators[(2 * ply + side) * tiles..][..tiles];
+        if self.network.threat_index::<P>().is_some()
+            && cached_position.take_if(|cached| shares_few_threats(position, cached)).is_some()
+        {
+            cached.copy_from_slice(self.network.biases());
+        }
         self.changes.list(cpu, &self.network, cached_position.as_ref(), position, [perspective]);
         self.changes.apply::<P, C>(cpu, &self.network, 0, cached, accumulator);
         cached.copy_from_slice(accumulator);
         *cached_position = Some(*position);
         self.fingerprints[ply][side] = position.fingerprint();
     }
+}
+
+/// Whether an empty board is the cheaper start for `position`'s accumulator. A threat changes with either of
+/// its two squares, so few are left long before all the pieces have moved.
+#[inline(always)]
+fn shares_few_threats<P: Inputs>(position: &P, other: &P) -> bool {
+    5 * position.differences(other).count_ones() > 3 * position.occupied().count_ones()
 }
