@@ -34,5 +34,5 @@ stage 4 334 20000 --batch 49152 --rate 0.0024 --samples 2750000000
 stage 5 300 30000 games-4 --batch 65536 --rate 0.0024 --samples 5000000000
 
 # So far the network has had hints, with which it trains more than twice as fast. Now threats take their place.
-"$scripts/threat-network.sh" "$diarch" teacher.nnue stage-5.nnue threats 1 "${books[@]}"
+"$scripts/threat-network.sh" "$diarch" teacher.nnue stage-5.nnue threats 8 "${books[@]}"
 cp threats/network.nnue.gz .

@@ -79,6 +79,9 @@ pub struct FitOptions {
     /// How many samples to train on [default: four passes over the data]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     samples: Option<u64>,
+    /// Stop after this many of the samples, so that --resume can carry on with other data
+    #[arg(long, value_name = "N", requires = "samples", value_parser = value_parser!(u64).range(1..))]
+    stop_at: Option<u64>,
     /// The length of each side's accumulator: a multiple of 128
     #[arg(long, value_name = "N", default_value_t = 256)]
     width: usize,
@@ -182,10 +185,14 @@ impl FitOptions {
     }
 
     fn fit<G: Inputs>(&self, data: &mut Dataset) -> Result<()> {
+        let samples = self.samples.unwrap_or(4 * data.len() as u64);
+        let stop_at = self.stop_at.unwrap_or(samples);
+        ensure!(stop_at <= samples, "--stop-at {stop_at} is past the fit's end, at --samples {samples}");
         let plan = Plan {
             shape: shape_of(G::GEOMETRY, [self.width, self.buckets, self.heads], self.threats.as_deref())?,
             lister: list_inputs::<G>,
-            samples: self.samples.unwrap_or(4 * data.len() as u64),
+            samples,
+            stop_at,
             batch: self.batch as usize,
             rate: self.rate,
             result_weight: self.result_weight,
@@ -200,17 +207,17 @@ impl FitOptions {
 
         static INTERRUPTED: AtomicBool = AtomicBool::new(false);
         crate::files::on_interrupt(|| INTERRUPTED.store(true, Relaxed));
-        let (bar, started) = (progress::bar(plan.samples), Instant::now());
+        let (bar, started) = (progress::bar(samples), Instant::now());
         plan.fit(data, |news| {
             match news {
                 News::Step { samples_seen } => bar.set_position(samples_seen),
                 News::Saved { samples_seen, training_loss, held_out_loss } => {
-                    let (total, seconds) = (plan.samples, started.elapsed().as_secs());
+                    let seconds = started.elapsed().as_secs();
                     let losses =
                         format!("training loss {training_loss:.6}, held-out loss {held_out_loss:.6}");
                     progress::note(
                         &bar,
-                        &format!("{samples_seen} of {total} samples, {seconds} s: {losses}"),
+                        &format!("{samples_seen} of {samples} samples, {seconds} s: {losses}"),
                     );
                 }
             }

@@ -110,13 +110,15 @@ fn a_resumed_fit_equals_an_unbroken_one() {
         );
     };
     fit("--out whole --samples 6400");
-    // A first step's rate does not depend on the length of the fit, so this is the same fit cut short.
-    fit("--out parts --samples 64");
-    fit("--out parts --samples 6400 --resume");
+    fit("--out parts --samples 6400 --stop-at 3200");
     let read = |name| std::fs::read(folder.path().join(name)).unwrap();
+    assert!(read("whole") != read("parts"));
+    fit("--out parts --samples 6400 --resume");
     assert!(read("whole") == read("parts") && read("whole.checkpoint") == read("parts.checkpoint"));
     let other_shape = refusal_of(train(folder.path(), "fit --out parts --width 256 --resume").arg(data));
     assert!(other_shape.contains("--width 128"));
+    let too_late = refusal_of(train(folder.path(), "fit --out late --samples 64 --stop-at 65").arg(data));
+    assert!(too_late.contains("--stop-at 65 is past"), "{too_late}");
 }
 
 #[test]

@@ -41,6 +41,8 @@ pub struct Plan {
     pub shape: Shape,
     pub lister: Lister,
     pub samples: u64,
+    /// A run ends after this many of the samples, and leaves the rest to one that resumes.
+    pub stop_at: u64,
     pub batch: usize,
     /// The learning rate after the warm-up. It falls in a line to zero.
     pub rate: f32,
@@ -88,12 +90,12 @@ impl Plan {
         let runs = self.batch.div_ceil(RUN);
         let (mut batch, mut losses, mut saved) = (Vec::new(), Vec::new(), Instant::now());
         loop {
-            let mut going = samples_seen < self.samples;
+            let mut going = samples_seen < self.stop_at;
             if going {
                 data.draw(trainer.steps_taken, runs, &mut batch);
                 losses.push(trainer.learn(&batch, self.rate_at(trainer.steps_taken, samples_seen)));
                 samples_seen += batch.len() as u64;
-                going = carry_on(News::Step { samples_seen }) && samples_seen < self.samples;
+                going = carry_on(News::Step { samples_seen }) && samples_seen < self.stop_at;
             }
             if !going || saved.elapsed() >= CHECKPOINT_INTERVAL {
                 let held_out_loss = trainer.measure(&held_out);
