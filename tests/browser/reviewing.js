@@ -38,13 +38,18 @@ for (const [game, { file, text, loser, blunder, refutation }] of Object.entries(
     await better.first().click();
     await tab.page.keyboard.press("ArrowRight");
     assert.equal(await better.nth(1).getAttribute("aria-current"), "true");
+    await tab.page.selectOption("#player", "Bo");
+    await tab.sees("#player-summary td:first-child", "1");
     const readFile = await reloadWithFileHeldBack(tab.page);
     await tab.press("Next mistake");
     await tab.sees(".explanation [aria-label=Better]");
     await tab.sees("#games-count", "0 games so far");
     assert.ok(await tab.button("Practise the mistakes").isDisabled());
     await readFile();
+    await tab.sees("#player-summary td:first-child", "1");
+    assert.equal(await tab.page.inputValue("#player"), "Bo");
 
+    await tab.page.selectOption("#player", loser);
     await tab.press("Practise the mistakes");
     await tab.page.locator("#puzzles button", { hasText: `${blunder} was played` }).click();
     await tab.sees("#puzzle-name", blunder);

@@ -8,6 +8,7 @@ import { Latest, ask } from "../app/engine.js";
 import { gameFile, listedGames } from "../app/game-list.js";
 import { edited } from "../app/library.js";
 import { Refusal } from "../app/messages.js";
+import { saveWorkspace, workspace } from "../app/workspace.js";
 import { puzzleFile } from "./puzzle-list.js";
 import { reviewedKeys, reviews } from "./reviews.js";
 
@@ -16,7 +17,6 @@ import { reviewedKeys, reviews } from "./reviews.js";
 const summing = new Latest();
 /** @type {Map<string, Appearance[]>} By player. */
 let appearances = new Map();
-let chosenName = "";
 
 /** @param {Appearance} appearance */
 const nameOf = ({ entry, side }) => known(entry.players[side]) || capitalised(COLOURS[entry.game][side]);
@@ -41,6 +41,7 @@ export async function showSummary(shown) {
   signal.throwIfAborted();
   appearances = new Map([...Map.groupBy(found.flat(), nameOf)].sort(([, a], [, b]) => b.length - a.length));
   element("player").replaceChildren(...[...appearances.keys()].map(value => html("option", { value }, [value])));
+  const chosenName = String(workspace.settings.player ?? "");
   if (appearances.has(chosenName)) control("player").value = chosenName;
   showFigures();
 }
@@ -69,7 +70,8 @@ async function mistakesOf({ entry: { game, text, players }, side, review }) {
 }
 
 element("player").onchange = () => {
-  chosenName = control("player").value;
+  workspace.settings.player = control("player").value;
+  saveWorkspace();
   showFigures();
 };
 
