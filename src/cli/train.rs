@@ -213,8 +213,9 @@ impl FitOptions {
                 News::Step { samples_seen } => bar.set_position(samples_seen),
                 News::Saved { samples_seen, training_loss, held_out_loss } => {
                     let seconds = started.elapsed().as_secs();
-                    let losses =
-                        format!("training loss {training_loss:.6}, held-out loss {held_out_loss:.6}");
+                    let training = training_loss
+                        .map_or("nothing left to train".into(), |loss| format!("training loss {loss:.6}"));
+                    let losses = format!("{training}, held-out loss {held_out_loss:.6}");
                     progress::note(
                         &bar,
                         &format!("{samples_seen} of {samples} samples, {seconds} s: {losses}"),

@@ -115,6 +115,10 @@ fn a_resumed_fit_equals_an_unbroken_one() {
     assert!(read("whole") != read("parts"));
     fit("--out parts --samples 6400 --resume");
     assert!(read("whole") == read("parts") && read("whole.checkpoint") == read("parts.checkpoint"));
+    let again =
+        train(folder.path(), "fit --out parts --width 128 --samples 6400 --resume").arg(data).output();
+    assert!(text(&again.unwrap().stderr).contains("nothing left to train, held-out loss 0."));
+    assert!(read("whole.checkpoint") == read("parts.checkpoint"));
     let other_shape = refusal_of(train(folder.path(), "fit --out parts --width 256 --resume").arg(data));
     assert!(other_shape.contains("--width 128"));
     let too_late = refusal_of(train(folder.path(), "fit --out late --samples 64 --stop-at 65").arg(data));

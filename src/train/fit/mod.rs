@@ -68,7 +68,8 @@ pub enum News {
     /// The losses are mean squared errors of the expected result.
     Saved {
         samples_seen: u64,
-        training_loss: f64,
+        /// None if the run had no step left to take.
+        training_loss: Option<f64>,
         held_out_loss: f64,
     },
 }
@@ -102,7 +103,8 @@ impl Plan {
                 self.save(&trainer, samples_seen, std::mem::take(&mut is_first_save))?;
                 // The last tenth of the steps is what compares with the held-out loss.
                 let recent = &losses[losses.len() * 9 / 10..];
-                let training_loss = recent.iter().sum::<f64>() / recent.len() as f64;
+                let training_loss =
+                    (!recent.is_empty()).then(|| recent.iter().sum::<f64>() / recent.len() as f64);
                 going &= carry_on(News::Saved { samples_seen, training_loss, held_out_loss });
                 (losses, saved) = (Vec::new(), Instant::now());
             }
