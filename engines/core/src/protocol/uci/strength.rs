@@ -4,8 +4,8 @@ use diarch_search::Level;
 
 /// The rating of each level below full strength. `docs/levels.md` says how rough they are.
 pub const RATINGS: [usize; Level::FULL.number()] = [
-    400, 550, 700, 870, 1040, 1170, 1320, 1490, 1700, 1840, 1970, 2060, 2140, 2240, 2330, 2430, 2520, 2610,
-    2700, 2800,
+    400, 550, 700, 870, 1040, 1170, 1320, 1490, 1740, 1920, 2050, 2140, 2220, 2320, 2410, 2510, 2600, 2690,
+    2780, 2880,
 ];
 /// The top of Stockfish's range, which wrappers pass on unchecked. Here it is full strength.
 pub const TOP_RATING: usize = 3190;
