@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes FOLDER/network.nnue.gz from nothing, in about 16 core-hours, with 39 GB of disk and 18 GB of memory.
+# Makes FOLDER/network.nnue.gz from nothing, in about 25 core-hours, with 47 GB of disk and 18 GB of memory.
 # Run it again to resume. STOCKFISH is the teacher: 15.1, 18 or 19. A later one makes a stronger network.
 # The OPENINGS are books of positions from real games, and of Chess960.
 set -euo pipefail
