@@ -8,7 +8,7 @@ import { Latest, ask } from "../app/engine.js";
 import { gameFile, listedGames } from "../app/game-list.js";
 import { edited } from "../app/library.js";
 import { Refusal } from "../app/messages.js";
-import { saveWorkspace, workspace } from "../app/workspace.js";
+import { remember, workspace } from "../app/workspace.js";
 import { puzzleFile } from "./puzzle-list.js";
 import { reviewedKeys, reviews } from "./reviews.js";
 
@@ -69,11 +69,8 @@ async function mistakesOf({ entry: { game, text, players }, side, review }) {
     }));
 }
 
-element("player").onchange = () => {
-  workspace.settings.player = control("player").value;
-  saveWorkspace();
-  showFigures();
-};
+remember(control("player"));
+element("player").onchange = showFigures;
 
 element("practise-mistakes").onclick = async () => {
   const name = control("player").value;
