@@ -112,6 +112,11 @@ impl Game for Position {
     }
 
     #[inline(always)]
+    fn is_recapture(&self, mv: Move, before: &Self) -> bool {
+        (self.side(!self.mover) & !before.side(!self.mover)).contains(mv.to())
+    }
+
+    #[inline(always)]
     fn quiet_priors(&self, tuning: &Tuning) -> impl Fn(Move) -> i32 {
         self.quiet_move_priors(tuning)
     }

@@ -46,6 +46,21 @@ fn noisy_and_quiet_moves_divide_the_legal_ones() {
 }
 
 #[test]
+fn a_recapture_takes_what_the_last_move_put_there() {
+    let cases = [
+        ("4k3/8/2p5/1P1p4/4P3/8/8/4K3 w - -", "e4d5", "c6d5", true),
+        ("4k3/8/2p5/1P1p4/4P3/8/8/4K3 w - -", "e4d5", "c6b5", false),
+        ("4k3/8/2p5/8/3P4/8/8/4K3 w - -", "d4d5", "c6d5", true),
+        ("4k3/8/8/8/8/8/p7/4K2R w - -", "h1h2", "a2a1q", false),
+    ];
+    for (fen, first, second, expected) in cases {
+        let before = Position::from_fen(fen).unwrap();
+        let now = before.after(before.parse_move(first).unwrap());
+        assert_eq!(now.is_recapture(now.parse_move(second).unwrap(), &before), expected, "{first} {second}");
+    }
+}
+
+#[test]
 fn a_return_is_seen_exactly_when_a_move_repeats_the_position() {
     let mut returns = 0;
     for game in games(400) {

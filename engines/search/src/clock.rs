@@ -178,12 +178,13 @@ mod tests {
     #[test]
     fn time_goes_to_a_full_board_with_a_lead_only_in_a_game_that_asks_for_it() {
         let tuning = Tuning { time_level_share: 64, time_material: 177, ..Tuning::DEFAULT };
+        let indifferent = Tuning { time_level_share: 256, time_material: 0, ..Tuning::DEFAULT };
         for (lead, material_phase, expected) in
             [(0, 0, 0.25), (34, 0, 0.625), (30_000, 0, 1.0), (68, 256, 2.0), (0, -256, 0.125)]
         {
             let stakes = Stakes { lead, material_phase };
             assert!((stakes.time_scale(&tuning) - expected).abs() < 0.01, "{stakes:?}");
-            assert_eq!(stakes.time_scale(&Tuning::DEFAULT), 1.0);
+            assert_eq!(stakes.time_scale(&indifferent), 1.0);
         }
     }
 }

@@ -115,6 +115,12 @@ pub trait Game: Rules + Inputs {
     /// Usually whether the position after `mv` is forced.
     fn is_forcing(&self, mv: Self::Move) -> bool;
 
+    /// Whether `mv` takes the piece that has just moved in `before`. Where captures are forced, this is never asked.
+    #[inline(always)]
+    fn is_recapture(&self, _mv: Self::Move, _before: &Self) -> bool {
+        false
+    }
+
     /// What the game itself adds to quiet moves' history scores when they are put in order.
     #[inline(always)]
     fn quiet_priors(&self, _tuning: &Tuning) -> impl Fn(Self::Move) -> i32 {

@@ -71,11 +71,11 @@ tunables! {
         /// The most plies that the root loses while it keeps failing high.
         aspiration_plies_spared = 3 in 0..=10, step 1;
         /// 50-move damping: the evaluation would reach zero after this many reversible plies.
-        counter_damping = 195 in 110..=2000, step 20, alias fade_plies;
+        counter_damping = 170 in 110..=2000, step 20, alias fade_plies;
         /// How much more the evaluation counts with all pieces on the board, and less with none, in 1,024ths.
-        material_scaling = 227 in 0..=400, step 20, alias richness_weight;
+        material_scaling = 120 in 0..=400, step 20, alias richness_weight;
         /// How much of each correction table's entry is applied, in 1,024ths.
-        correction_weight = 95 in 0..=256, step 10;
+        correction_weight = 72 in 0..=256, step 10;
         /// How quickly those tables learn for each ply of depth, in 1,024ths of the error.
         correction_rate = 95 in 16..=512, step 16;
         /// Up to this depth, the TT gives no cutoff against the node's expectation.
@@ -84,29 +84,31 @@ tunables! {
         cutoff_softening = 1 in 0..=12, step 1;
 
         /// Razoring: how far below alpha the evaluation must be.
-        razor_base = 460 in 0..=30_000, step 40;
+        razor_base = 310 in 0..=30_000, step 40;
         /// Razoring: and for each ply, squared.
-        razor_per_depth = 295 in 0..=2000, step 30;
+        razor_per_depth = 205 in 0..=2000, step 30;
         /// Reverse futility: the greatest depth.
-        reverse_futility_depth = 11 in 0..=20, step 1;
+        reverse_futility_depth = 18 in 0..=20, step 1;
         /// Reverse futility: the margin for each ply.
-        reverse_futility_margin = 72 in 10..=600, step 8;
+        reverse_futility_margin = 31 in 10..=600, step 8;
+        /// Reverse futility: how much less for each ply in a position that the TT has never seen.
+        reverse_futility_tt_miss = 14 in 0..=100, step 4;
         /// Reverse futility: how much less when the evaluation is improving.
-        reverse_futility_improving = 111 in 0..=400, step 10;
+        reverse_futility_improving = 112 in 0..=400, step 10;
         /// Reverse futility: how much less when the last move has helped the mover.
-        reverse_futility_gain = 41 in 0..=200, step 6;
+        reverse_futility_gain = 14 in 0..=200, step 6;
         /// Reverse futility: the margin at any depth.
-        reverse_futility_base = 15 in 0..=1000, step 10;
+        reverse_futility_base = 0 in 0..=1000, step 10;
         /// Reverse futility: the margin for each ply, squared.
         reverse_futility_growth = 3 in -8..=60, step 2;
         /// Reverse futility: how much more when the mover is threatened.
-        reverse_futility_threat = 51 in -100..=600, step 10;
+        reverse_futility_threat = 0 in -100..=600, step 10;
         /// Reverse futility: how much more when the TT move is quiet.
         reverse_futility_quiet_tt_move = 30_000 in 0..=30_000, step 30;
         /// Reverse futility: the share of the evaluation's correction that is added.
-        reverse_futility_correction = 210 in 0..=768, step 30;
+        reverse_futility_correction = 170 in 0..=768, step 30;
         /// Reverse futility: the share of the way to beta that its score moves.
-        reverse_futility_softening = 128 in 0..=255, step 20;
+        reverse_futility_softening = 165 in 0..=255, step 20;
         /// Null move: how far above beta the evaluation must be at depth 0.
         null_move_margin = 180 in 0..=600, step 20, alias null_margin;
         /// Null move: how much less for each ply.
@@ -114,7 +116,7 @@ tunables! {
         /// Null move: it is not tried where a capture that wins more than this has failed high before.
         null_move_tt_gain = 300 in 0..=2500, step 100;
         /// Null move: the reduction in plies, before a third of the depth is added.
-        null_move_reduction = 6 in 2..=8, step 1, alias null_reduction;
+        null_move_reduction = 7 in 2..=10, step 1, alias null_reduction;
         /// Null move: this much above beta is worth a further ply.
         null_move_surplus = 340 in 50..=800, step 25, alias null_surplus;
         /// Null move: the most plies that it gives.
@@ -130,7 +132,7 @@ tunables! {
         /// ProbCut: the least depth.
         probcut_depth = 5 in 4..=255, step 1;
         /// ProbCut: how far above beta a capture must score.
-        probcut_margin = 235 in 50..=800, step 20;
+        probcut_margin = 210 in 50..=800, step 20;
         /// ProbCut: how much less when the evaluation is improving.
         probcut_improving = 55 in 0..=200, step 10;
         /// ProbCut: the share of the way there that the capture must win by SEE.
@@ -151,15 +153,15 @@ tunables! {
         hindsight_reduction = 3 in 1..=10, step 1;
 
         /// Late move pruning (LMP): the moves that are always tried.
-        lmp_base = 4 in 1..=100, step 1, alias late_move_base;
+        lmp_base = 3 in 1..=100, step 1, alias late_move_base;
         /// Late move pruning: and for each ply, squared, in 16ths.
-        lmp_growth = 17 in 2..=64, step 2, alias late_move_growth;
+        lmp_growth = 15 in 2..=64, step 2, alias late_move_growth;
         /// Futility: the greatest depth, after reduction.
         futility_depth = 9 in -1..=20, step 1;
         /// Futility: what a quiet move may gain at any depth.
-        futility_base = 101 in 0..=2000, step 15;
+        futility_base = 80 in 0..=2000, step 15;
         /// Futility: and for each ply.
-        futility_per_depth = 160 in 10..=800, step 12;
+        futility_per_depth = 130 in 10..=800, step 12;
         /// Futility: and for each 16,384 of its history.
         futility_history = 120 in -100..=600, step 20;
         /// Futility: what a capture may gain beyond its victim, for each ply and one more.
@@ -171,21 +173,23 @@ tunables! {
         /// Futility: the greatest depth for captures, after reduction.
         noisy_futility_depth = 5 in -1..=20, step 1;
         /// History pruning: how bad a quiet move's history must be for each ply.
-        history_pruning_margin = 7000 in 500..=60_000, step 400;
+        history_pruning_margin = 5000 in 500..=60_000, step 400;
         /// SEE pruning: what a quiet move may lose for each ply, squared.
-        see_quiet_margin = 35 in 0..=100, step 3, alias quiet_exchange_margin;
+        see_quiet_margin = 39 in 0..=100, step 3, alias quiet_exchange_margin;
         /// SEE pruning: what a noisy move may lose for each ply.
-        see_noisy_margin = 135 in 0..=400, step 10, alias noisy_exchange_margin;
+        see_noisy_margin = 148 in 0..=400, step 10, alias noisy_exchange_margin;
         /// SEE pruning: and for each 16,384 of its history.
         see_noisy_history = 256 in 0..=1500, step 50;
         /// Quiescence: what a capture may gain beyond its victim.
         quiescence_futility = 200 in 0..=1000, step 20;
+        /// Quiescence: the share of its victim's value that it may gain.
+        quiescence_futility_gain = 330 in 128..=1024, step 30;
+        /// Quiescence: the share of the rest of the way to alpha that it must win by SEE.
+        quiescence_see_share = 207 in 0..=384, step 20;
         /// Quiescence: what a capture may lose.
-        see_quiescence_margin = 21 in 0..=300, step 12, alias quiescence_exchange;
-        /// Quiescence: how many moves are tried where the mover may stand pat.
-        quiescence_moves = 3 in 1..=12, step 1;
-        /// Quiescence: a capture must win by SEE one part in so many of what it lacks.
-        quiescence_see_divisor = 3 in 1..=8, step 1;
+        see_quiescence_margin = 37 in 0..=300, step 12, alias quiescence_exchange;
+        /// Quiescence: how many moves are tried where the mover may stand pat, besides forcing moves and recaptures.
+        quiescence_moves = 2 in 1..=12, step 1;
         /// Quiescence: the share of the way to beta that a cutoff's score moves.
         quiescence_softening = 128 in 0..=255, step 20;
 
@@ -198,9 +202,9 @@ tunables! {
         /// Singular extension: the plies that the rest of the node gains with it.
         singular_node_extension = 1 in 0..=1, step 1;
         /// Singular extension: this much further extends by two plies.
-        double_extension_margin = 13 in 0..=1000, step 4, alias double_margin;
+        double_extension_margin = 11 in 0..=1000, step 4, alias double_margin;
         /// Singular extension: and a quiet move by three.
-        triple_extension_margin = 110 in 0..=2000, step 12, alias triple_margin;
+        triple_extension_margin = 100 in 0..=2000, step 12, alias triple_margin;
         /// Singular extension: how much larger those two margins are on a PV.
         multiple_extension_pv_margin = 230 in 0..=800, step 25;
         /// Singular extension: and how much smaller for a quiet move.
@@ -223,7 +227,7 @@ tunables! {
         /// LMR: less for a noisy move.
         lmr_noisy = 680 in 0..=3000, step 120, alias reduction_noisy;
         /// LMR: less for each 16,384 of history.
-        lmr_history = 1500 in 0..=5000, step 160, alias reduction_history;
+        lmr_history = 1720 in 0..=5000, step 160, alias reduction_history;
         /// LMR: more where a cutoff is expected.
         lmr_cut_node = 2200 in 0..=3500, step 160, alias reduction_cut_node;
         /// LMR: more again if the TT has no move there.
@@ -298,7 +302,7 @@ tunables! {
         /// History: the share of a penalty that pawn history takes.
         history_pawn_penalty_share = 128 in 0..=384, step 24;
         /// History: the share of butterfly history that is kept from one search to the next.
-        history_butterfly_kept = 192 in 0..=256, step 20;
+        history_butterfly_kept = 165 in 0..=256, step 20;
         /// History: whether the root teaches it, as other nodes do.
         history_at_root = 1 in 0..=1, step 1;
 
@@ -348,16 +352,20 @@ tunables! {
         mate_prover_share = 80 in 0..=256, step 8, alias hunt_prover_share;
         /// In a puzzle, how much less the mover's sacrifices are reduced.
         tactics_lmr_sacrifice = 3072 in 0..=8192, step 256;
+        /// In a puzzle or a mate search, how much larger the margin of reverse futility is for each ply.
+        puzzle_reverse_futility_margin = 50 in 0..=300, step 8;
+        /// And the share of their usual size that the limits of late move, futility and history pruning have.
+        puzzle_pruning_share = 350 in 256..=768, step 24;
     }
     Clock: {
         /// The clock is spread over this many moves.
-        time_horizon = 23 in 8..=60, step 2;
+        time_horizon = 20 in 8..=60, step 2;
         /// The share of the increment that each move is allowed.
         time_increment_share = 205 in 64..=320, step 12;
         /// A hard move gets up to this many tenths of its allowance.
-        time_hard_tenths = 45 in 15..=150, step 5;
+        time_hard_tenths = 40 in 15..=150, step 5;
         /// The share of a move's allowance after which no iteration starts, before it is scaled.
-        time_soft_share = 162 in 60..=400, step 12;
+        time_soft_share = 178 in 60..=400, step 12;
         /// The scale if the best move took no nodes at all.
         time_effort_base = 548 in 500..=900, step 25;
         /// How much less if it took them all.
@@ -377,7 +385,7 @@ tunables! {
         /// It gets all of it once either side is so far ahead.
         time_level_margin = 68 in 4..=400, step 12;
         /// The logarithm of the scale with all pieces on the board. With none, the time is divided by that scale.
-        time_material = 0 in -256..=512, step 30;
+        time_material = -50 in -256..=512, step 30;
     }
 }
 

@@ -231,6 +231,12 @@ impl<'a, G: Game, E: Evaluator<G>, C: Cpu> Search<'a, G, E, C> {
         G::HAS_ATTACK_SCORE && self.purpose == Purpose::Tactics
     }
 
+    /// Whether the search is for a combination or a mate, which the network often does not see coming.
+    #[inline(always)]
+    fn is_puzzle(&self) -> bool {
+        self.is_tactics() || G::HAS_ATTACK_SCORE && self.purpose.seeks_mate()
+    }
+
     /// Whether the search is after a combination for the side that moves at `ply`.
     #[inline(always)]
     fn is_attacker(&self, ply: usize) -> bool {

@@ -49,6 +49,8 @@ pub(super) struct Node<G: Game> {
     pub forced: bool,
     pub history_keys: HistoryKeys,
 
+    /// Whether the TT has an entry, if only with an evaluation.
+    pub is_in_tt: bool,
     pub tt_hit: Option<TtHit>,
     pub tt_move: Option<G::Move>,
     /// Whether the position is on a principal variation (PV), or the TT says that it has been.
@@ -186,6 +188,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
             excluded,
             forced: self.positions[ply].is_forced(),
             history_keys: self.history_keys(ply),
+            is_in_tt: false,
             tt_hit: None,
             tt_move: None,
             tt_pv: PV,

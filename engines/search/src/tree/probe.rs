@@ -31,6 +31,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         let Some(entry) = self.tt.probe(self.tt_key(node.ply)) else { return Continue(()) };
         let plies_left = G::REVERSIBLE_LIMIT.saturating_sub(position.reversible_plies());
         let score = Score::from_tt(entry.score, node.ply, plies_left);
+        node.is_in_tt = true;
         node.tt_hit = entry.bound().map(|bound| TtHit { score, bound, depth: entry.depth() });
         node.raw_evaluation = entry.evaluation;
         node.tt_pv |= entry.tt_pv();

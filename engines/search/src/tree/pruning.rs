@@ -29,8 +29,12 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     #[inline(always)]
     pub(super) fn reverse_futility(&self, node: &Node<G>) -> Step {
         let tuning = self.tuning();
+        let per_ply = tuning.reverse_futility_margin
+            + tuning.reverse_futility_growth * node.depth
+            + tuning.puzzle_reverse_futility_margin * i32::from(self.is_puzzle())
+            - tuning.reverse_futility_tt_miss * i32::from(!node.is_in_tt);
         let margin = tuning.reverse_futility_base
-            + (tuning.reverse_futility_margin + tuning.reverse_futility_growth * node.depth) * node.depth
+            + per_ply * node.depth
             + tuning.reverse_futility_threat * i32::from(self.positions[node.ply].is_threatened())
             + tuning.reverse_futility_quiet_tt_move * i32::from(node.quiet_tt_move().is_some())
             - tuning.reverse_futility_improving * i32::from(node.improving)
@@ -185,7 +189,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
                 }
                 picker.skip_quiet();
             }
-            if futile || candidate.history < -tuning.history_pruning_margin * node.depth {
+            if futile || candidate.history < -self.widened(tuning.history_pruning_margin) * node.depth {
                 return true;
             }
             tuning.see_quiet_margin * depth * depth
@@ -193,11 +197,18 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         !self.is_attack() && !self.see_at_least(node.ply, candidate.mv, -margin.max(0))
     }
 
+    /// A limit for pruning quiet moves. A puzzle's answer is often one of those that come late or look futile.
+    #[inline(always)]
+    fn widened(&self, limit: i32) -> i32 {
+        if self.is_puzzle() { limit * self.tuning().puzzle_pruning_share / 256 } else { limit }
+    }
+
     /// Late move pruning (LMP): after this many moves, the remaining quiet ones hardly ever help. Evasions
     /// are never late.
     #[inline(always)]
     fn is_late_move(&self, node: &Node<G>) -> bool {
-        let count = self.tuning().lmp_base + self.tuning().lmp_growth * node.depth * node.depth / 16;
+        let tuning = self.tuning();
+        let count = self.widened(tuning.lmp_base + tuning.lmp_growth * node.depth * node.depth / 16);
         let is_hopeful = node.improving || node.evaluation >= node.beta;
         !node.forced && node.move_number >= if is_hopeful { count } else { count / 2 }
     }
@@ -207,8 +218,7 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
     fn is_futile(&self, node: &Node<G>, candidate: Candidate<G::Move>, depth: i32) -> bool {
         let tuning = self.tuning();
         let hope = node.evaluation
-            + tuning.futility_base
-            + tuning.futility_per_depth * depth
+            + self.widened(tuning.futility_base + tuning.futility_per_depth * depth)
             + tuning.futility_history * candidate.history / 16_384;
         !node.forced && depth <= tuning.futility_depth && hope <= node.alpha
     }

@@ -96,25 +96,37 @@ impl<G: Game, E: Evaluator<G>, C: Cpu> Search<'_, G, E, C> {
         Break(score)
     }
 
-    /// Whether a move comes too late, wins too little or loses the exchange. One that wins too little
-    /// may still win something, which the node's bound has to allow for.
+    /// Whether a move comes too late, wins too little or loses the exchange. A recapture or a forcing move is
+    /// judged by the exchange alone.
     #[inline(always)]
     fn is_pruned_in_quiescence(&self, node: &mut Node<G>, mv: G::Move) -> bool {
         let (position, tuning) = (&self.positions[node.ply], self.tuning());
-        if !node.forced && !position.is_forcing(mv) {
+        let is_urgent = node.forced
+            || position.is_forcing(mv)
+            || position.is_recapture(mv, &self.positions[node.ply - 1]);
+        if !is_urgent {
             if node.move_number > tuning.quiescence_moves {
                 return true;
             }
-            let hope = node.evaluation + tuning.quiescence_futility;
-            if hope <= node.alpha {
-                let least_gain = ((node.alpha - hope) / tuning.quiescence_see_divisor).max(1);
-                let wins_enough = self.see_at_least(node.ply, mv, least_gain);
-                if !wins_enough {
-                    node.best_score = node.best_score.max(hope);
-                }
-                return !wins_enough;
+            if let Some(hope) = self.futile_hope(node, mv) {
+                node.best_score = node.best_score.max(hope);
+                return true;
             }
         }
         !self.see_at_least(node.ply, mv, -tuning.see_quiescence_margin)
+    }
+
+    /// The most that a move may score, if that is too little to beat alpha. The node's bound has to allow for it.
+    #[inline(always)]
+    fn futile_hope(&self, node: &Node<G>, mv: G::Move) -> Option<Score> {
+        let tuning = self.tuning();
+        let without_gain = node.evaluation + tuning.quiescence_futility;
+        let with_gain =
+            without_gain + tuning.quiescence_futility_gain * self.positions[node.ply].gain(mv, &tuning) / 256;
+        if with_gain <= node.alpha {
+            return Some(with_gain);
+        }
+        let least_gain = (node.alpha - without_gain) * tuning.quiescence_see_share / 256;
+        (!self.see_at_least(node.ply, mv, least_gain)).then_some(without_gain.min(node.alpha))
     }
 }
