@@ -1,16 +1,20 @@
-//! Short random walks from chess positions, whose stops a teacher labels.
+//! Random walks from chess positions, whose stops a teacher labels.
 //!
 //! A game's positions are so alike that a network would learn them by heart. So each is only the
 //! start of a walk, which goes on for as long as it stays level.
 
 use diarch_chess::{Move, Position};
-use diarch_nnue::{Cpu, CpuTask, NetworkEvaluator, outlined};
+use diarch_nnue::{Cpu, CpuTask, Inputs, NetworkEvaluator, outlined};
 use diarch_search::{Evaluator, Game, MoveList, Rules};
 use fastrand::Rng;
 
 use super::sample::Sample;
 
-const STOPS_PER_WALK: usize = 4;
+/// At each stop, a walk's chance to end is this many in the square of the number of men. Random play soon
+/// simplifies, so walks of one length would give mostly trivial endings.
+const END_CHANCE: u32 = 25;
+/// It also ends after this many tries in a row have found no level stop.
+const MAX_TRIES: u32 = 4;
 /// Up to this score a walk goes on from a position.
 const LEVEL: i32 = 700;
 /// Beyond this one a position teaches little.
@@ -26,24 +30,41 @@ pub struct Walks<'a> {
 impl CpuTask for Walks<'_> {
     type Output = ();
 
-    fn run<C: Cpu>(self, cpu: C) {
-        let Self { teacher, starts, random, samples } = self;
-        for mut position in starts {
-            for stop in 0..STOPS_PER_WALK {
-                let next =
-                    if stop == 0 { Some(position) } else { outlined!(cpu, next_stop(position, random)) };
-                let Some(next) = next.filter(|next| !next.in_check()) else { break };
-                let score = Evaluator::evaluate(teacher, cpu, &[next]);
-                if score.abs() < LOPSIDED || random.u32(..3) == 0 {
-                    samples.push(Sample::new(&next, score));
-                }
-                if score.abs() < LEVEL {
-                    position = next;
-                } else if score.abs() > LOPSIDED && random.bool() {
-                    break;
-                }
+    fn run<C: Cpu>(mut self, cpu: C) {
+        for start in std::mem::take(&mut self.starts) {
+            if !start.in_check() {
+                self.walk(cpu, start);
             }
         }
+    }
+}
+
+impl Walks<'_> {
+    #[inline(always)]
+    fn walk<C: Cpu>(&mut self, cpu: C, mut position: Position) {
+        if self.label(cpu, position).abs() > LOPSIDED && self.random.bool() {
+            return;
+        }
+        let mut tries = 0;
+        while tries < MAX_TRIES && self.random.u32(..position.occupied().count_ones().pow(2)) >= END_CHANCE {
+            let next = outlined!(cpu, next_stop(position, self.random));
+            match next {
+                Some(next) if !next.in_check() && self.label(cpu, next).abs() < LEVEL => {
+                    (position, tries) = (next, 0);
+                }
+                _ => tries += 1,
+            }
+        }
+    }
+
+    /// The teacher's score, which is kept as a sample unless it would teach little.
+    #[inline(always)]
+    fn label<C: Cpu>(&mut self, cpu: C, position: Position) -> i32 {
+        let score = Evaluator::evaluate(self.teacher, cpu, &[position]);
+        if score.abs() < LOPSIDED || self.random.u32(..3) == 0 {
+            self.samples.push(Sample::new(&position, score));
+        }
+        score
     }
 }
 
