@@ -63,6 +63,9 @@ impl Replacement {
     pub(super) fn commit_if_first(&self) -> Result<bool> {
         let Some((temporary, target)) = &self.rename else { return Ok(false) };
         self.file.sync_all().with_context(|| cannot_write(&self.path))?;
+        // If an interrupt is clearing the temporary file away, this waits for the end. A failed link would
+        // be taken for an old file, and the caller would create an empty one.
+        let _listed = temporary_files();
         Ok(fs::hard_link(temporary, target).inspect(|()| sync_folder_of(target)).is_ok())
     }
 
