@@ -90,11 +90,13 @@ fn build(folder: &Path, pieces: u32) -> Result<()> {
     print(&format!("{positions} positions of up to {pieces} pieces are in {folder} ({seconds:.1} s)\n"))
 }
 
-fn describe(Estimate { positions, disk_bytes, cpu_time }: Estimate) -> String {
+fn describe(Estimate { positions, disk_bytes, cpu_time, memory_bytes }: Estimate) -> String {
     let threads = rayon::current_num_threads();
     let (time, disk) = (HumanDuration(cpu_time / threads as u32), DecimalBytes(disk_bytes));
+    let memory = DecimalBytes(memory_bytes);
     format!(
-        "{positions} positions are left to solve: about {time} with --threads {threads}, and {disk} of disk."
+        "{positions} positions are left to solve: about {time} with --threads {threads}, and {disk} of disk. \
+         It needs up to {memory} of memory."
     )
 }
 
