@@ -6,10 +6,11 @@ use bytemuck::{Pod, Zeroable};
 use crate::cpu::Cpu;
 use crate::inputs::{Inputs, Perspective, squares};
 use crate::network::Network;
-use crate::sums::Sums;
+use crate::outlined;
+use crate::sums::{Sums, VECTORS_IN_TILE};
 use crate::threats::{ThreatIndex, ThreatList};
 
-/// A part of an accumulator that stays in the registers of any CPU while rows are added to it.
+/// A part of an accumulator that stays in the registers of most CPUs while rows are added to it.
 pub const TILE: usize = 128;
 
 pub type Tile = [[i16; 32]; TILE / 32];
@@ -129,40 +130,55 @@ impl Changes {
                 apply_move(cpu, parent, child, &network.rows, to, [from, victim])
             }
             _ => {
-                let wide_end = if Sums::<C, WIDE>::FIT { parent.len() / WIDE * WIDE } else { 0 };
-                for column in (0..wide_end).step_by(WIDE) {
-                    sum_changes::<C, WIDE>(cpu, network, pieces, threats, parent, column)
-                        .store(&mut child[column..]);
-                }
-                for column in wide_end..parent.len() {
-                    sum_changes::<C, 1>(cpu, network, pieces, threats, parent, column)
-                        .store(&mut child[column..]);
+                let rows = Rows { network, pieces, threats };
+                let (parent, child) = (parent.as_flattened(), child.as_flattened_mut());
+                // As much of each row is summed in one go as the registers hold.
+                let done = rows.apply::<C, { WIDE * VECTORS_IN_TILE }>(cpu, parent, child, 0);
+                let done = rows.apply::<C, VECTORS_IN_TILE>(cpu, parent, child, done);
+                if C::SPARE_VECTORS < VECTORS_IN_TILE {
+                    // In a function of its own, WebAssembly's hosts keep more of it in registers.
+                    outlined!(cpu, rows.apply::<C, { VECTORS_IN_TILE / 2 }>(cpu, parent, child, done));
                 }
             }
         }
     }
 }
 
-/// The child's tiles from `column` on.
-#[inline(always)]
-fn sum_changes<C: Cpu, const N: usize>(
-    cpu: C,
-    network: &Network,
-    pieces: [&[u16]; 2],
-    threats: [&[u32]; 2],
-    parent: &[Tile],
-    column: usize,
-) -> Sums<C, N> {
-    let (rows, threat_rows, stride) = (&network.rows[column..], &network.threat_rows[..], parent.len());
-    let mut sums = Sums::of_threats(cpu, threats, |row| &threat_rows[row * stride + column..]);
-    sums.add(&parent[column..]);
-    for &row in pieces[ADDED] {
-        sums.add(&rows[usize::from(row) * stride..]);
+/// The rows that one perspective gains and loses.
+struct Rows<'a> {
+    network: &'a Network,
+    pieces: [&'a [u16]; 2],
+    threats: [&'a [u32]; 2],
+}
+
+impl Rows<'_> {
+    /// Writes the child's vectors from `start` on, `N` at a time, and says how far that got.
+    #[inline(always)]
+    fn apply<C: Cpu, const N: usize>(
+        &self,
+        cpu: C,
+        parent: &[[i16; 32]],
+        child: &mut [[i16; 32]],
+        start: usize,
+    ) -> usize {
+        let stride = parent.len();
+        let end = if N <= C::SPARE_VECTORS { stride / N * N } else { start };
+        for column in (start..end).step_by(N) {
+            let rows = &self.network.rows.as_flattened()[column..];
+            let threat_rows = self.network.threat_rows.as_flattened();
+            let mut sums =
+                Sums::<C, N>::of_threats(cpu, self.threats, |row| &threat_rows[row * stride + column..]);
+            sums.add(&parent[column..]);
+            for &row in self.pieces[ADDED] {
+                sums.add(&rows[usize::from(row) * stride..]);
+            }
+            for &row in self.pieces[REMOVED] {
+                sums.subtract(&rows[usize::from(row) * stride..]);
+            }
+            sums.store(&mut child[column..]);
+        }
+        end
     }
-    for &row in pieces[REMOVED] {
-        sums.subtract(&rows[usize::from(row) * stride..]);
-    }
-    sums
 }
 
 #[inline(always)]

@@ -103,12 +103,12 @@ pub fn gather<C: Cpu>(cpu: C, all: &[&Deltas], (tile, unit): (usize, f32), gradi
                 cpu.prefetch_lines(&gradients[coming]);
             }
             for some in deltas.accumulators_of(row).chunks(DELTAS_IN_SUM) {
-                let (mut sums, mut sum) = (Sums::<C, 1>::zero(cpu), [Zeroable::zeroed()]);
+                let (mut sums, mut sum) = (Sums::<C>::zero(cpu), Tile::zeroed());
                 for &accumulator in some {
-                    sums.add(&of_tile[usize::from(accumulator)..]);
+                    sums.add(&of_tile[usize::from(accumulator)]);
                 }
                 sums.store(&mut sum);
-                for (gradient, &sum) in gradients[row].iter_mut().zip(sum[0].as_flattened()) {
+                for (gradient, &sum) in gradients[row].iter_mut().zip(sum.as_flattened()) {
                     *gradient += unit * f32::from(sum);
                 }
             }

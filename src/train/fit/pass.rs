@@ -142,12 +142,12 @@ impl Pass {
                 cpu.prefetch_lines(&threat_rows[coming as usize]);
             }
             let threats = [self.inputs.threats(number), &[]];
-            let mut sums = Sums::<C, 1>::of_threats(cpu, threats, |row| &threat_rows[row..]);
-            sums.add(&rows[features..]);
+            let mut sums = Sums::<C>::of_threats(cpu, threats, |row| &threat_rows[row]);
+            sums.add(&rows[features]);
             for &row in &self.inputs.pieces[number] {
-                sums.add(&rows[usize::from(row)..]);
+                sums.add(&rows[usize::from(row)]);
             }
-            sums.store(std::slice::from_mut(accumulator));
+            sums.store(accumulator);
         }
     }
 

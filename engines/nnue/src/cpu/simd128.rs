@@ -1,6 +1,7 @@
 //! WebAssembly's 128-bit SIMD. A host without it refuses the whole module, so there is nothing to detect.
 
 use std::arch::wasm32::*;
+use std::mem::MaybeUninit;
 
 use bytemuck::must_cast;
 
@@ -29,7 +30,6 @@ impl Cpu for Simd128 {
     type Vector = Vector;
 
     const SPARE_VECTORS: usize = 2;
-    const HAS_PREFETCH: bool = false;
 
     /// A function that can pause the search is slower, so the others must stay apart from it.
     #[inline(never)]
@@ -37,9 +37,13 @@ impl Cpu for Simd128 {
         body()
     }
 
-    /// There is no such instruction.
+    /// There is no such instruction. A real read has to be waited for, but the waits of several overlap.
     #[inline(always)]
-    fn prefetch<T>(self, _: &T) {}
+    fn prefetch<T>(self, value: &T) {
+        const { assert!(size_of::<T>() > 0) };
+        // SAFETY: the reference covers the byte, which may hold anything, and there is no other thread.
+        unsafe { std::ptr::from_ref(value).cast::<MaybeUninit<u8>>().read_volatile() };
+    }
 
     lanewise! { 4:
         add_i16(a, b) = i16x8_add;
