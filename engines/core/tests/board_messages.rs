@@ -133,6 +133,22 @@ fn a_ballot_cannot_be_taken_back_and_a_flag_falls() {
 }
 
 #[test]
+fn the_checkers_book_follows_the_ballots_and_gives_whites_scores() {
+    let notes = |moves: &[&str]| -> Vec<(String, String)> {
+        let place = json!({ "start": { "fen": "B:W21-32:B1-12" }, "moves": moves });
+        serde_json::from_value(ask("checkers", json!({ "type": "moves", "place": place }))["notes"].take())
+            .unwrap()
+    };
+    let line = ["11-15", "23-19", "8-11", "22-17"];
+    assert!(notes(&line[..2]).iter().all(|(_, note)| !note.starts_with("book")));
+    // Each side's worst move gives away a man.
+    for (plies, blunder, score) in [(3, "19-16", "book, −1."), (4, "12-16", "book, +1.")] {
+        let (worst, note) = notes(&line[..plies]).pop().unwrap();
+        assert!(worst == blunder && note.starts_with(score), "{worst} {note}");
+    }
+}
+
+#[test]
 fn any_move_as_good_as_the_answer_is_right() {
     let replies = open("7k/8/8/8/8/8/R7/1R4K1 w - - bm Ra7; dm 2;", true);
     let exercise = &replies[0]["progress"]["items"][0];

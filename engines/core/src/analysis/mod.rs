@@ -4,16 +4,15 @@ mod built_in;
 mod cancellation;
 mod score;
 
-use std::sync::LazyLock;
 use std::time::Duration;
 
-use diarch_checkers::book::{Book, Mode};
+use diarch_checkers::book::Mode;
 use diarch_search::{Ending, EngineError, Game, Playthrough, Purpose, Rules, Verdict};
 
 pub use self::built_in::{BuiltIn, Resources};
 pub use self::cancellation::Cancellation;
 pub use self::score::{Scale, Score};
-use crate::checkerboard::book::book_lines;
+use crate::checkerboard::book::{SHIPPED_BOOK, book_lines};
 use crate::record::{Checkers, Chess, Recordable};
 
 /// A game that can be searched and written down, and whose scores have a known meaning.
@@ -34,8 +33,7 @@ impl Analysable for Checkers {
     const SCALE: Scale = Scale { draw: 60, win: 70, hopeless: 70, steepness: 0.012 };
 
     fn book_move(&self, limits: &diarch_search::Limits<Self::Move>, threads: usize) -> Option<Self::Move> {
-        static BOOK: LazyLock<Book> = LazyLock::new(Book::shipped);
-        Some(book_lines(&BOOK, Mode::Varied, self, limits, threads).first()?.moves[0])
+        Some(book_lines(&SHIPPED_BOOK, Mode::Varied, self, limits, threads).first()?.moves[0])
     }
 }
 

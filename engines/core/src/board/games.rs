@@ -3,12 +3,16 @@
 use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, bail, ensure};
+use diarch_checkers::Move;
+use diarch_checkers::book::BookMove;
 use diarch_search::Rules;
 use serde::Deserialize;
 
 use super::Host;
-use crate::analysis::{Analysable, Situation};
+use super::view::Evaluation;
+use crate::analysis::{Analysable, Score, Situation};
 use crate::ballots::{BALLOT_PLIES, Ballot, is_ballot};
+use crate::checkerboard::book::SHIPPED_BOOK;
 use crate::record::{Checkers, Chess};
 
 /// Pieces as somebody has put them on the board.
@@ -98,30 +102,33 @@ impl BoardGame for Checkers {
     }
 
     fn book_moves(&self, _host: &dyn Host) -> Result<Vec<(Self::Move, String)>> {
-        /// The keys of the positions before each of a ballot's plies.
-        static OPENINGS: LazyLock<Vec<Vec<u64>>> = LazyLock::new(|| {
-            let successors = |level: &Vec<Checkers>| {
-                Some(
-                    level.iter().flat_map(|it| it.legal_moves().into_iter().map(|mv| it.after(mv))).collect(),
-                )
-            };
-            let levels = std::iter::successors(Some(vec![Checkers::start()]), successors).take(BALLOT_PLIES);
-            levels.map(|level| level.iter().map(Checkers::key).collect()).collect()
-        });
-        let Some(played) = OPENINGS.iter().position(|keys| keys.contains(&self.key())) else {
-            return Ok(Vec::new());
+        let valued = |it: BookMove| {
+            let value = Evaluation::of::<Self>(Score::Cp(it.value), self.side_to_move());
+            (it.mv, format!("book, {}", value.text))
         };
-        let is_last = played + 1 == BALLOT_PLIES;
-        let note = |mv| match count_ballots(&self.after(mv), BALLOT_PLIES - played - 1) {
-            0 => "not in the deck".to_owned(),
-            _ if is_last => {
-                Ballot::leading_to(self.after(mv).key()).map(Ballot::to_string).unwrap_or_default()
-            }
-            1 => "1 ballot".to_owned(),
-            count => format!("{count} ballots"),
-        };
-        Ok(self.legal_moves().into_iter().map(|mv| (mv, note(mv))).collect())
+        Ok(ballot_notes(self).unwrap_or_else(|| SHIPPED_BOOK.moves(self).into_iter().map(valued).collect()))
     }
+}
+
+/// The ballots that each move can lead to, if `position` comes before the end of one.
+fn ballot_notes(position: &Checkers) -> Option<Vec<(Move, String)>> {
+    /// The keys of the positions before each of a ballot's plies.
+    static OPENINGS: LazyLock<Vec<Vec<u64>>> = LazyLock::new(|| {
+        let successors = |level: &Vec<Checkers>| {
+            Some(level.iter().flat_map(|it| it.legal_moves().into_iter().map(|mv| it.after(mv))).collect())
+        };
+        let levels = std::iter::successors(Some(vec![Checkers::start()]), successors).take(BALLOT_PLIES);
+        levels.map(|level| level.iter().map(Checkers::key).collect()).collect()
+    });
+    let played = OPENINGS.iter().position(|keys| keys.contains(&position.key()))?;
+    let is_last = played + 1 == BALLOT_PLIES;
+    let note = |next: Checkers| match count_ballots(&next, BALLOT_PLIES - played - 1) {
+        0 => "not in the deck".to_owned(),
+        _ if is_last => Ballot::leading_to(next.key()).map(Ballot::to_string).unwrap_or_default(),
+        1 => "1 ballot".to_owned(),
+        count => format!("{count} ballots"),
+    };
+    Some(position.legal_moves().into_iter().map(|mv| (mv, note(position.after(mv)))).collect())
 }
 
 fn count_ballots(position: &Checkers, plies: usize) -> usize {

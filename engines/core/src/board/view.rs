@@ -130,7 +130,7 @@ impl Step {
 /// For White, in both games.
 #[derive(Serialize)]
 pub struct Evaluation {
-    text: String,
+    pub text: String,
     /// From 0 to 1.
     chances: f64,
 }

@@ -1,6 +1,7 @@
 //! Playing checkers from the opening book.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
 use diarch_checkers::book::{Book, BookMove, Mode};
@@ -11,6 +12,8 @@ use diarch_search::{Bound, Game, Limits, Line, Score};
 const NODES_PER_SECOND: f64 = 1e6;
 /// A move is taken to get one in so many seconds of the clock, and the increment.
 const MOVES_ON_THE_CLOCK: u32 = 20;
+
+pub(crate) static SHIPPED_BOOK: LazyLock<Book> = LazyLock::new(Book::shipped);
 
 pub fn open_book(path: &Path) -> Result<Book> {
     let read = || {
