@@ -10,10 +10,7 @@ use fastrand::Rng;
 
 use super::sample::Sample;
 
-/// At each stop, a walk's chance to end is this many in the square of the number of men. Random play soon
-/// simplifies, so walks of one length would give mostly trivial endings.
-const END_CHANCE: u32 = 25;
-/// It also ends after this many tries in a row have found no level stop.
+/// A walk ends after this many tries in a row have found no level stop.
 const MAX_TRIES: u32 = 4;
 /// Up to this score a walk goes on from a position.
 const LEVEL: i32 = 700;
@@ -46,7 +43,9 @@ impl Walks<'_> {
             return;
         }
         let mut tries = 0;
-        while tries < MAX_TRIES && self.random.u32(..position.occupied().count_ones().pow(2)) >= END_CHANCE {
+        // The chance to end is one in the number of men, which gives endings about their share in a real search.
+        // Random play soon simplifies, so walks of one length would give too many trivial ones.
+        while tries < MAX_TRIES && self.random.u32(..position.occupied().count_ones()) != 0 {
             let next = outlined!(cpu, next_stop(position, self.random));
             match next {
                 Some(next) if !next.in_check() && self.label(cpu, next).abs() < LEVEL => {
