@@ -7,13 +7,14 @@ use crate::cpu::Cpu;
 use crate::inputs::{Inputs, Perspective, squares};
 use crate::network::Network;
 use crate::outlined;
-use crate::sums::{Sums, VECTORS_IN_TILE};
+use crate::sums::Sums;
 use crate::threats::{ThreatIndex, ThreatList};
 
 /// A part of an accumulator that stays in the registers of most CPUs while rows are added to it.
 pub const TILE: usize = 128;
+pub const VECTORS_IN_TILE: usize = TILE / 32;
 
-pub type Tile = [[i16; 32]; TILE / 32];
+pub type Tile = [[i16; 32]; VECTORS_IN_TILE];
 
 pub type FeatureList = ArrayVec<u16, 32>;
 
@@ -214,7 +215,7 @@ fn apply_move<C: Cpu, const N: usize>(
     let (child, added) = (&mut child[..stride], row(added));
     let (first, last) = (row(removed[0]), row(removed[N - 1]));
     for column in 0..stride {
-        for part in 0..TILE / 32 {
+        for part in 0..VECTORS_IN_TILE {
             let mut sum = cpu.add_i16(cpu.load(&parent[column][part]), cpu.load(&added[column][part]));
             sum = cpu.sub_i16(sum, cpu.load(&first[column][part]));
             if N == 2 {

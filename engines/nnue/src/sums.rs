@@ -1,10 +1,8 @@
 //! Adding up rows of weights in registers.
 
-use crate::accumulator::TILE;
+use crate::accumulator::VECTORS_IN_TILE;
 use crate::cpu::Cpu;
 use crate::threats::THREAT_SCALE;
-
-pub const VECTORS_IN_TILE: usize = TILE / 32;
 
 /// The running sums of `N` vectors. Each method takes the first `N` of the slice that it is given.
 pub struct Sums<C: Cpu, const N: usize = VECTORS_IN_TILE> {

@@ -7,13 +7,13 @@ use std::fmt;
 
 use bytemuck::{Pod, Zeroable, must_cast};
 
-use crate::accumulator::TILE;
+use crate::accumulator::VECTORS_IN_TILE;
 use crate::inputs::Perspective;
 
 /// A threat's weight counts this many times, which gives a byte enough range.
 pub const THREAT_SCALE: i16 = 2;
 
-pub type ThreatTile = [[i8; 32]; TILE / 32];
+pub type ThreatTile = [[i8; 32]; VECTORS_IN_TILE];
 
 /// Two pieces, by their numbers, and their squares. A game may give `attacker` a number beyond its
 /// pieces', for a relation other than attack.
