@@ -95,3 +95,17 @@ fn the_protocol_plays_from_the_book_only_when_asked() {
     assert!(moves_with(1, "nodes 100").len() > 1);
     assert_eq!(moves_with(1, "infinite\nplaynow").len(), 0);
 }
+
+#[test]
+fn a_users_book_replaces_the_shipped_one_until_the_path_is_cleared() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("own.book");
+    fs::write(&path, SAMPLE).unwrap();
+    let mut engine = Engine::start();
+    engine.ask("set book 1");
+    for (path, book) in [(path.as_path(), Book::read(SAMPLE).unwrap()), (Path::new(""), Book::shipped())] {
+        engine.ask(format!("set bookfile {}", path.display()));
+        let about = engine.ask("about");
+        assert!(about.contains(&format!("Book: {} positions", book.entries().len())), "{about}");
+    }
+}

@@ -22,7 +22,8 @@ pub struct Settings {
     pub book_mode: Mode,
     /// Empty for the shipped book.
     book_path: PathBuf,
-    /// The shipped book is unpacked when it is first needed.
+    /// The shipped book is unpacked when it is first needed. It is not the static one, which would outlive
+    /// a plug-in that is unloaded.
     book: Arc<OnceLock<Book>>,
     folder: PathBuf,
     databases: Arc<Databases>,
