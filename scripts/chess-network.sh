@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes FOLDER/network.nnue.gz from nothing, in about 25 core-hours, with 47 GB of disk and 18 GB of memory.
+# Makes FOLDER/network.nnue.gz from nothing, in about 38 core-hours, with 47 GB of disk and 18 GB of memory.
 # Run it again to resume. STOCKFISH is the teacher: 15.1, 18 or 19. A later one makes a stronger network.
 # The OPENINGS are books of positions from real games, and of Chess960.
 set -euo pipefail
@@ -34,5 +34,5 @@ stage 4 334 20000 --batch 49152 --rate 0.0024 --samples 2750000000
 stage 5 300 30000 games-4 --batch 65536 --rate 0.0024 --samples 5000000000
 
 # So far the network has had hints, with which it trains more than twice as fast. Now threats take their place.
-"$scripts/threat-network.sh" "$diarch" teacher.nnue stage-5.nnue threats 8 "${books[@]}"
+"$scripts/threat-network.sh" "$diarch" teacher.nnue stage-5.nnue threats 17 "${books[@]}"
 cp threats/network.nnue.gz .
