@@ -8,11 +8,11 @@ use crate::position::Position;
 /// The two main numbers hold with this many pieces on the board, kings and pawns included.
 const MIDDLE_GAME_PIECES: f64 = 24.0;
 /// The score at which half of the engine's games against itself are won.
-const EVEN_CHANCE: f64 = 230.0;
-const EVEN_CHANCE_PER_PIECE: f64 = -6.0;
+const EVEN_CHANCE: f64 = 205.0;
+const EVEN_CHANCE_PER_PIECE: f64 = -2.0;
 /// This much more makes the odds of a win e times better.
 const SPREAD: f64 = 100.0;
-const SPREAD_PER_PIECE: f64 = 1.0;
+const SPREAD_PER_PIECE: f64 = 3.0;
 
 /// The chances of a win, a draw and a loss for the side to move, in thousandths.
 pub fn wdl_chances(position: &Position, line: &Line<Move>) -> [u32; 3] {
@@ -36,9 +36,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_score_of_one_is_an_even_chance_with_14_pieces_and_more_with_more() {
-        let wins = [4, 14, 32].map(|pieces| chances(Score::from_evaluation(Position::UNIT), pieces)[0]);
-        assert!(wins[0] < 400 && wins[1] == 500 && wins[2] > 700, "{wins:?}");
+    fn half_the_games_are_won_from_the_scores_that_the_manual_gives() {
+        for (pieces, centipawns) in [(32, 65), (24, 71), (14, 78), (6, 83)] {
+            let wins = chances(Score::from_evaluation(centipawns * Position::UNIT / 100), pieces)[0];
+            assert!(wins.abs_diff(500) < 10, "{wins} with {pieces} pieces");
+        }
     }
 
     #[test]
